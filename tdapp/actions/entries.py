@@ -1,0 +1,53 @@
+"""Who is playing."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import Any
+
+from tdapp.actions.players import add_player
+from tdapp.domain.careers import check_rating
+from tdapp.domain.names import counted, tidy
+from tdapp.domain.players import Player
+from tdapp.domain.tournaments import Entry, Tournament
+from tdapp.errors import Refusal
+from tdapp.store.database import Database
+
+
+def enter_players(db: Database, tournament: int, players: Iterable[int]) -> None:
+    """Add them, in no grade yet. Anyone already entered stays as they are."""
+    with db.change("enter players") as change:
+        entered = {entry.player for entry in db.select(Entry, tournament=tournament)}
+        new = [player for player in dict.fromkeys(players) if player not in entered]
+        db.insert_all([Entry(tournament, player) for player in new])
+        change.label = f"enter {db.get(Player, new[0]).name if len(new) == 1 else counted(len(new), 'player')}"
+
+
+def enter_new_player(
+    db: Database, tournament: int, name: str, club: str = "", rating: float | None = None, games: int | None = None
+) -> Player:
+    """Add someone to the database and enter them. A rating dates from before this tournament."""
+    with db.change(f"enter {tidy(name)}"):
+        day_before = min(db.get(Tournament, tournament).date, dt.date.today()) - dt.timedelta(days=1)
+        player = add_player(db, name, club, rating, games, as_at=day_before)
+        enter_players(db, tournament, [player.id])
+        return player
+
+
+def change_entry(db: Database, id: int, **details: Any) -> None:
+    """Set an estimate, team, class, household, fixed table or tie-break."""
+    with db.change("change entry") as change:
+        details = {field: tidy(value) if isinstance(value, str) else value for field, value in details.items()}
+        entry = db.get(Entry, id)._replace(**details)
+        check_rating(entry.estimate, "estimate")
+        if entry.fixed_table is not None and entry.fixed_table < 1:
+            raise Refusal("Tables are numbered from 1.", "fixed_table")
+        db.update(entry)
+        change.label = f"change entry of {db.get(Player, entry.player).name}"
+
+
+def check_in(db: Database, ids: list[int], arrived: bool = True) -> None:
+    with db.change("check in" if arrived else "untick arrival") as change:
+        entries = db.select(Entry, id=ids)
+        db.update(*(entry._replace(arrived=arrived) for entry in entries))
+        who = db.get(Player, entries[0].player).name if len(entries) == 1 else counted(len(entries), "player")
+        change.label = f"check-in of {who}"

@@ -1,0 +1,1 @@
+"""Players, tournaments, games and standings, as immutable values."""

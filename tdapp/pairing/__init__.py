@@ -1,0 +1,1 @@
+"""Grades, draws, starts and tables, as pure functions."""

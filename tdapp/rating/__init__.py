@@ -1,0 +1,1 @@
+"""The official rating rules, as pure functions."""

@@ -1,0 +1,1 @@
+"""Build a report once, and write it in any format."""

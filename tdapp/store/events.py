@@ -1,0 +1,61 @@
+"""Read one tournament whole."""
+
+from dataclasses import replace
+
+from tdapp.domain.careers import NEWCOMER, PublishedResult
+from tdapp.domain.events import Event
+from tdapp.domain.players import Player
+from tdapp.domain.tournaments import Entry, Game, Grade, HighWord, Tournament
+from tdapp.rating.ledger import already_published
+from tdapp.rating.status import window_start
+from tdapp.store.careers import anyone_rated_before, careers_before, load_rulebook
+from tdapp.store.database import Database
+from tdapp.store.replay import rated_as_one
+
+
+def load_event(db: Database, id: int) -> Event:
+    db.settle()
+    with db.reading():
+        parts = rated_as_one(db, db.get(Tournament, id))
+        events = {part.id: _load(db, part, rated_at=parts[-1]) for part in parts}
+    event = events.pop(id)
+    return replace(event, joined=tuple(events.values()))
+
+
+def _load(db: Database, tournament: Tournament, rated_at: Tournament) -> Event:
+    id, date, position = tournament.id, rated_at.date, rated_at.position
+    entries = db.select(Entry, tournament=id)
+    games = db.query(Game, 'WHERE tournament = ? ORDER BY round, "table" IS NULL, "table", id', [id])
+    players = [entry.player for entry in entries]
+    rulebook = load_rulebook(db)
+    that_day = [each.id for each in db.select(Tournament, date=date, finished=True, rated=True)]
+    published = {result.player for result in db.select(PublishedResult, tournament=that_day) if result.games}
+    played = {player for game in games if game.kind == "played" for player in game.players} if published else set()
+    return Event(
+        tournament,
+        tuple(sorted(db.select(Grade, tournament=id), key=lambda grade: grade.position)),
+        tuple(entries),
+        tuple(games),
+        {player.id: player for player in db.select(Player, id=players)},
+        dict.fromkeys(players, NEWCOMER) | careers_before(db, date, position, players),
+        rulebook.in_force(date),
+        window_start(date, rulebook.suspensions),
+        anyone_rated_before(db, date, position),
+        tuple(db.select(HighWord, tournament=id)),
+        published=already_published(played, published) or db.count(PublishedResult, tournament=id) > 0,
+    )
+
+
+def tournaments(db: Database) -> list[Tournament]:
+    """Newest first."""
+    return db.query(Tournament, "ORDER BY date DESC, position DESC, id DESC")
+
+
+def tournament_size(db: Database, id: int) -> tuple[int, int]:
+    """Players and played games, from the tournament's games or else its published results."""
+    statement = """SELECT max((SELECT count(*) FROM entry WHERE tournament = ?1),
+                              (SELECT count(*) FROM published_result WHERE tournament = ?1)),
+                          max((SELECT count(score) FROM game WHERE tournament = ?1),
+                              (SELECT coalesce(sum(games), 0) / 2 FROM published_result WHERE tournament = ?1))"""
+    players, games = db.execute(statement, [id]).fetchone()
+    return players, games
