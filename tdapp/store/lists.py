@@ -1,0 +1,128 @@
+"""The rating lists as at any date, read from the ledger."""
+
+import datetime as dt
+import json
+from collections.abc import Sequence
+
+from tdapp.domain.careers import shown, shown_change
+from tdapp.domain.lists import AWARDS, ListRow
+from tdapp.domain.names import plain
+from tdapp.domain.players import Award, Player
+from tdapp.errors import Refusal
+from tdapp.rating.lists import RANKING_GAMES, Lists, places
+from tdapp.rating.status import is_historic, status, window_start
+from tdapp.store.careers import careers_as_at, load_rulebook
+from tdapp.store.rows import Rows
+
+_LINE_AS_AT = """_ledger line ON line.rowid = (
+    SELECT rowid FROM _ledger WHERE player = who.player AND date <= ?1 ORDER BY date DESC, rowid DESC LIMIT 1)"""
+
+
+def refresh_latest(db: Rows, start: dt.date) -> None:
+    """Bring `_latest` up to date once the ledger's lines from `start` on have been replaced."""
+    moved = "SELECT player FROM _latest WHERE date >= ?1 UNION SELECT player FROM _ledger WHERE date >= ?1"
+    players = json.dumps([player for (player,) in db.execute(moved, [start])])
+    db.execute("DELETE FROM _latest WHERE player IN (SELECT value FROM json_each(?))", [players])
+    db.execute(
+        f"""INSERT INTO _latest
+            SELECT rating, precedence, line.player, date, coalesce(last_active, ''),
+                   max(coalesce(ranked_on, ''), coalesce((
+                       SELECT date FROM _ledger since WHERE player = line.player AND (
+                           SELECT sum(games) FROM _ledger WHERE player = line.player AND date >= since.date) >= ?3
+                       ORDER BY date DESC LIMIT 1), ''))
+            FROM (SELECT value AS player FROM json_each(?2)) who CROSS JOIN {_LINE_AS_AT}""",
+        [dt.date.max, players, RANKING_GAMES],
+    )
+
+
+def lists_as_at(db: Rows, date: dt.date, start: dt.date) -> Lists:
+    """For a window from `start` to `date`. Only those who have been rated since are looked up in the ledger."""
+    found = db.execute(
+        f"""SELECT json_group_array(player), json_group_array(player) FILTER (WHERE state > 0),
+                   json_group_array(player) FILTER (WHERE state > 1), json_group_array(CAST(rating AS INTEGER))
+            FROM (
+                SELECT rating, precedence, line.player,
+                       CASE WHEN coalesce(last_active, '') < ?2 THEN 0 WHEN ranked_on >= ?2 THEN 2 ELSE 1 + ((
+                           SELECT total(games) FROM _ledger WHERE player = line.player AND date BETWEEN ?2 AND ?1
+                       ) >= ?3) END AS state
+                FROM (SELECT id AS player FROM player) who CROSS JOIN {_LINE_AS_AT}
+                ORDER BY 1 DESC, 2, 3)
+            WHERE player NOT IN (SELECT id FROM player WHERE removed_from <= ?1)""",
+        [date, start, RANKING_GAMES],
+    )
+    return Lists(*map(json.loads, found.fetchone()))
+
+
+def check_list_date(date: dt.date, field: str = "date") -> None:
+    if not 1900 <= date.year <= 2200:
+        raise Refusal(f"Check the year: {date.year}.", field)
+
+
+def list_before(db: Rows, date: dt.date) -> dt.date:
+    """What a list's changes are measured from: the last one published, or else the eve of the latest results."""
+    if published := db.execute("SELECT date FROM published_list WHERE date < ? ORDER BY date DESC", [date]).fetchone():
+        return published[0]  # type: ignore[no-any-return]
+    latest = "SELECT date FROM _ledger WHERE date <= ? AND kind != 'list' ORDER BY date DESC LIMIT 1"
+    day: dt.date = (db.execute(latest, [date]).fetchone() or [date])[0]
+    return day - dt.timedelta(days=1)
+
+
+def listed_clubs(db: Rows) -> list[str]:
+    return sorted((club for (club,) in db.execute("SELECT DISTINCT club FROM player WHERE club != ''")), key=plain)
+
+
+class RatingList:
+    """The lists at the end of one day. The order is read at once, and a player's row when it is asked for."""
+
+    def __init__(self, db: Rows, date: dt.date, since: dt.date | None = None) -> None:
+        check_list_date(date)
+        self._db, self._rulebook = db, load_rulebook(db)
+        self.date, self.since = date, since or list_before(db, date)
+        check_list_date(self.since, "since")
+        if self.since > date:
+            raise Refusal("Changes must be measured from a day before the date of the list.", "since")
+        self.rules, self.start = self._rulebook.in_force(date), window_start(date, self._rulebook.suspensions)
+        self.lists = lists_as_at(db, date, self.start)
+        self._seeds, self._ranks = places(self.lists.everyone), places(self.lists.ranked)
+
+    def players(self, kind: str, club: str = "", by_name: bool = False) -> Sequence[int]:
+        players = self.lists.on(kind)
+        if club:
+            members = {id for (id,) in self._db.execute("SELECT id FROM player WHERE club = ?", [club])}
+            players = [player for player in players if player in members]
+        if by_name:
+            names = dict(self._db.execute("SELECT id, name FROM player"))
+            players = sorted(players, key=lambda player: plain(names[player]))
+        return players
+
+    def rows(self, players: Sequence[int]) -> list[ListRow]:
+        """Without last seeds, which need the whole of the list before."""
+        db, ids = self._db, list(players)
+        people = {player.id: player for player in db.select(Player, id=ids)}
+        careers = careers_as_at(db, self.date, ids)
+        awards = {(award.player, award.title) for award in db.select(Award, player=ids) if award.date <= self.date}
+        was = dict(
+            db.execute(
+                """SELECT value, (SELECT old FROM _ledger WHERE player = value AND date > ?1 AND date <= ?2
+                                  AND (old IS NOT NULL OR kind != 'list') ORDER BY date, rowid LIMIT 1)
+                   FROM json_each(?3)""",
+                [self.since, self.date, json.dumps(ids)],
+            )
+        )
+
+        def row(player: int) -> ListRow:
+            career, seed = careers[player], self._seeds[player]
+            return ListRow(
+                player, people[player].name, people[player].club,
+                next((title for title in AWARDS if (player, title) in awards), ""),
+                shown(career.rating) or 0, shown_change(was[player], career.rating),
+                status(career, self.rules, self.start), not is_historic(career, self.start),
+                self._ranks.get(player), seed, self.lists.equal_mark(seed), career.wins, career.games, career.complete,
+            )  # fmt: skip
+
+        return [row(player) for player in ids if player in careers]
+
+    def all_rows(self) -> list[ListRow]:
+        before = lists_as_at(self._db, self.since, self.since)
+        last_seeds = places(before.everyone)
+        return [row._replace(last_seed=last_seeds.get(row.player)) for row in self.rows(self.lists.everyone)]
