@@ -22,7 +22,7 @@ def cut_grades(db: Database, tournament: int, sizes: Sequence[int]) -> list[Grad
     """Fill grades of these sizes in list order. Any draw is withdrawn, so no game may have been played."""
     with db.change("cut into grades"):
         event = load_event(db, tournament)
-        if any(game.kind == "played" for game in event.games):
+        if event.play_has_begun():
             raise Refusal("Games have been played, so the grades cannot be cut again.", "sizes")
         if sum(sizes) != len(event.entries):
             raise Refusal(f"Those grades hold {sum(sizes)} players, but {len(event.entries)} have entered.", "sizes")

@@ -1,41 +1,27 @@
 """Enter and correct results. Each is on the disk before its function returns."""
 
+from tdapp.domain.names import tidy
 from tdapp.domain.players import Player
-from tdapp.domain.slips import Slip, check_slip
-from tdapp.domain.tournaments import Game, Kind
+from tdapp.domain.slips import Slip, not_played, with_slip
+from tdapp.domain.tournaments import Entry, Game, HighWord, Kind
 from tdapp.errors import Refusal
 from tdapp.store.database import Database
 
 
 def enter_slip(db: Database, game_id: int, slip: Slip, correct: bool = False, reason: str = "") -> None:
     """A result that is already in is replaced only with `correct`."""
-    check_slip(slip)
     with db.change("result", reason) as change:
         game = db.get(Game, game_id)
         _check_paired(db, game, slip)
-        slip = slip if slip.player == game.player else slip.turned()
-        played = game.without_result()._replace(
-            kind="played",
-            opponent_kind="played",
-            score=slip.score,
-            opponent_score=slip.opponent_score,
-            bonus_words=slip.bonus_words,
-            opponent_bonus_words=slip.opponent_bonus_words,
-        )
-        change.label = _record(db, game, played, correct)
+        change.label = _record(db, game, with_slip(game, slip), correct)
 
 
 def enter_unplayed(
     db: Database, game_id: int, kind: Kind, opponent_kind: Kind | None = None, correct: bool = False, reason: str = ""
 ) -> None:
-    """Each player's own line for a game that was not played. Whoever turned up has a bye."""
     with db.change("result", reason) as change:
         game = db.get(Game, game_id)
-        kinds = [kind, opponent_kind][: len(game.players)]
-        if "played" in kinds or None in kinds or kinds == ["bye", "bye"]:
-            raise Refusal("In a game that was not played, at least one player forfeits or is excused.")
-        unplayed = game.without_result()._replace(kind=kind, opponent_kind=opponent_kind if game.opponent else None)
-        change.label = _record(db, game, unplayed, correct)
+        change.label = _record(db, game, not_played(game, kind, opponent_kind), correct)
 
 
 def clear_result(db: Database, game_id: int, reason: str = "") -> None:
@@ -54,6 +40,25 @@ def record_starter(db: Database, game_id: int, player: int) -> None:
         game = db.get(Game, game_id)
         db.update(game._replace(started=game.players.index(player) + 1))
         change.label = f"change of start, {_where(game)}"
+
+
+def record_high_word(db: Database, entry_id: int, word: str, score: int, round: int | None = None) -> None:
+    word = tidy(word).upper()
+    if not (2 <= len(word) <= 15 and word.isalpha()):
+        raise Refusal("A word has from 2 to 15 letters.", "word")
+    if not 1 <= score <= 1800:
+        raise Refusal("Type what the word scored.", "score")
+    with db.change(f"high word {word}"):
+        entry = db.get(Entry, entry_id)
+        if entry.grade is None:
+            raise Refusal("That player is in no grade.", "player")
+        db.delete(*db.select(HighWord, tournament=entry.tournament, player=entry.player, word=word))
+        db.insert(HighWord(entry.tournament, entry.grade, entry.player, word, score, round))
+
+
+def remove_high_word(db: Database, id: int) -> None:
+    with db.change("removal of a high word"):
+        db.delete(db.get(HighWord, id))
 
 
 def _record(db: Database, old: Game, new: Game, correct: bool) -> str:

@@ -42,7 +42,7 @@ def finish_tournament(db: Database, id: int, drop_unplayed: bool = False) -> Non
         if out and not drop_unplayed:
             tables = listed([f"round {game.round}, {event.describe(game)}" for game in out], most=3)
             raise Refusal(f"Still to come: {counted(len(out), 'result')}, from {tables}.")
-        if not any(game.kind == "played" for game in event.games):
+        if not event.play_has_begun():
             raise Refusal("No game has been played yet.")
         db.delete(*(g for g in event.games if g.kind is None or g.round not in event.rounds_begun(g.grade)))
         db.update(event.tournament._replace(finished=True))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from tdapp.domain.careers import Career
+from tdapp.domain.careers import Career, PublishedResult
 from tdapp.domain.players import Player, distinct_names
 from tdapp.domain.rules import RuleSet
 from tdapp.domain.tournaments import Entry, Game, Grade, HighWord, Tournament
@@ -24,6 +24,7 @@ class Event:
     anyone_rated: bool  # whether the database held any rating at the start
     high_words: tuple[HighWord, ...] = ()
     joined: tuple["Event", ...] = ()  # the other tournaments that are rated as one with this
+    published_results: tuple[PublishedResult, ...] = ()  # for a tournament known only by them
     published: bool = False  # the ledger has published figures for it, so its games are not rated
 
     @cached_property
@@ -61,8 +62,16 @@ class Event:
         return list(games) if round is None else [game for game in games if game.round == round]
 
     def rounds_drawn(self, grade: int) -> int:
-        games = self._games_by_grade.get(grade)
-        return games[-1].round if games else 0
+        """The last round drawn. Absences that were recorded in advance do not make a draw."""
+        games = reversed(self._games_by_grade.get(grade, []))
+        return next((game.round for game in games if game.opponent is not None or game.kind == "bye"), 0)
+
+    def current_round(self, grade: int) -> int:
+        """The first round with a result still out, or else the last one drawn."""
+        return next((game.round for game in self._outstanding if game.grade == grade), self.rounds_drawn(grade))
+
+    def play_has_begun(self, grade: int | None = None) -> bool:
+        return any(game.kind == "played" for game in (self.games if grade is None else self.games_in(grade)))
 
     def outstanding(self, grade: int | None = None) -> list[Game]:
         """Games that are drawn but have no result."""
@@ -92,6 +101,7 @@ class Event:
     def _rounds_begun(self) -> dict[int, frozenset[int]]:
         begun = {}
         for grade, games in self._games_by_grade.items():
-            first_open = next((game.round for game in games if game.kind is None), float("inf"))
+            end = games[-1].round if games and self.tournament.finished else self.rounds_drawn(grade)
+            first_open = next((game.round for game in games if game.kind is None), end + 1)
             begun[grade] = frozenset(game.round for game in games if game.kind == "played" or game.round < first_open)
         return begun

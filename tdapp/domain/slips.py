@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tdapp.domain.tournaments import Game, Kind
 from tdapp.errors import Refusal
 
 LIKELY_SCORES = range(150, 701)
@@ -41,6 +42,28 @@ def check_slip(slip: Slip) -> None:
     for field in ("bonus_words", "opponent_bonus_words"):
         if not 0 <= (getattr(slip, field) or 0) <= MOST_BONUS_WORDS:
             raise Refusal(f"A player can have from 0 to {MOST_BONUS_WORDS} bonus words in a game.", field)
+
+
+def with_slip(game: Game, slip: Slip) -> Game:
+    """The game as played. The slip must be for its two players."""
+    check_slip(slip)
+    slip = slip if slip.player == game.player else slip.turned()
+    return game.without_result()._replace(
+        kind="played",
+        opponent_kind="played",
+        score=slip.score,
+        opponent_score=slip.opponent_score,
+        bonus_words=slip.bonus_words,
+        opponent_bonus_words=slip.opponent_bonus_words,
+    )
+
+
+def not_played(game: Game, kind: Kind, opponent_kind: Kind | None = None) -> Game:
+    """Each player's own line for a game that was not played. Whoever turned up has a bye."""
+    kinds = [kind, opponent_kind][: len(game.players)]
+    if "played" in kinds or None in kinds or kinds == ["bye", "bye"]:
+        raise Refusal("In a game that was not played, at least one player forfeits or is excused.")
+    return game.without_result()._replace(kind=kind, opponent_kind=opponent_kind if game.opponent else None)
 
 
 def query_score(score: int) -> str:

@@ -92,6 +92,12 @@ class Game(NamedTuple):
     def starter(self) -> int | None:
         return (None, self.player, self.opponent)[self.started]
 
+    def kind_for(self, player: int) -> Kind | None:
+        return self.kind if player == self.player else self.opponent_kind
+
+    def other(self, player: int) -> int | None:
+        return self.opponent if player == self.player else self.player
+
     def without_result(self) -> "Game":
         return Game(*self[:6], started=self.started, stage=self.stage, id=self.id)
 

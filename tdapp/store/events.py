@@ -26,7 +26,8 @@ def _load(db: Database, tournament: Tournament, rated_at: Tournament) -> Event:
     id, date, position = tournament.id, rated_at.date, rated_at.position
     entries = db.select(Entry, tournament=id)
     games = db.query(Game, 'WHERE tournament = ? ORDER BY round, "table" IS NULL, "table", id', [id])
-    players = [entry.player for entry in entries]
+    own_results = db.select(PublishedResult, tournament=id)
+    players = [entry.player for entry in entries] + [result.player for result in own_results]
     rulebook = load_rulebook(db)
     that_day = [each.id for each in db.select(Tournament, date=date, finished=True, rated=True)]
     published = {result.player for result in db.select(PublishedResult, tournament=that_day) if result.games}
@@ -42,7 +43,8 @@ def _load(db: Database, tournament: Tournament, rated_at: Tournament) -> Event:
         window_start(date, rulebook.suspensions),
         anyone_rated_before(db, date, position),
         tuple(db.select(HighWord, tournament=id)),
-        published=already_published(played, published) or db.count(PublishedResult, tournament=id) > 0,
+        published_results=tuple(own_results),
+        published=bool(own_results) or already_published(played, published),
     )
 
 
