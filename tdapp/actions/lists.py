@@ -2,8 +2,11 @@
 
 import datetime as dt
 import json
+from collections.abc import Mapping
 
-from tdapp.domain.lists import ListRow, PublishedList
+from tdapp.domain.lists import Decline, ListRow, PublishedList
+from tdapp.domain.players import Player
+from tdapp.domain.tournaments import Tournament
 from tdapp.errors import Refusal
 from tdapp.reports.lists import list_notes
 from tdapp.reports.model import long_date
@@ -31,3 +34,20 @@ def publish_list(db: Database, date: dt.date, since: dt.date | None = None) -> P
             if (last.notes, last.rows) == (published.notes, published.rows):
                 raise Refusal(f"The list of {long_date(date)} is already published, and has not changed.", "date")
         return db.insert(published)
+
+
+def set_available(db: Database, player: int, date: dt.date, available: bool) -> None:
+    """Whether a player can take up a place in the selection that closes on `date`."""
+    with db.change("availability") as change:
+        db.delete(*db.select(Decline, player=player, date=date))
+        if not available:
+            db.insert(Decline(player, date))
+        change.label = f"mark {db.get(Player, player).name} as {'available' if available else 'not available'}"
+
+
+def mark_majors(db: Database, majors: Mapping[int, bool]) -> None:
+    """By tournament, whether it is a major."""
+    with db.change("choose the majors"):
+        db.update(
+            *(t._replace(major=majors[t.id]) for t in db.select(Tournament, id=list(majors)) if t.major != majors[t.id])
+        )

@@ -1,5 +1,6 @@
 """Who is on which list, and in what place."""
 
+import datetime as dt
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import count
@@ -29,3 +30,12 @@ class Lists(NamedTuple):
 
 def places(players: Sequence[int]) -> dict[int, int]:
     return dict(zip(players, count(1)))
+
+
+def year_before(date: dt.date) -> dt.date:
+    return date.replace(year=date.year - 1, day=28 if (date.month, date.day) == (2, 29) else date.day)
+
+
+def twelve_months_to(end: dt.date) -> dt.date:
+    """The first day of the usual period."""
+    return year_before(end) + dt.timedelta(days=1)

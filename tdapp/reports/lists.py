@@ -97,8 +97,12 @@ def year_end_report(db: Database, view: View, year: int, lazily: bool = False) -
     return replace(report, title=f"{report.title} at the end of {year}")
 
 
+def published_rows(published: PublishedList) -> list[ListRow]:
+    return list(map(ListRow._make, json.loads(published.rows)))
+
+
 def reprint(published: PublishedList, view: View) -> Report:
-    rows = map(ListRow._make, json.loads(published.rows))
+    rows = published_rows(published)
     chosen = [row for row in rows if row.is_on(view.kind) and plain(view.club) in ("", plain(row.club))]
     if view.by_name:
         chosen.sort(key=lambda row: plain(row.name))

@@ -3,11 +3,13 @@
 import datetime as dt
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tdapp.domain.careers import shown, shown_change
 from tdapp.domain.lists import AWARDS, ListRow
 from tdapp.domain.names import plain
 from tdapp.domain.players import Award, Player
+from tdapp.domain.tournaments import Tournament
 from tdapp.errors import Refusal
 from tdapp.rating.lists import RANKING_GAMES, Lists, places
 from tdapp.rating.status import is_historic, status, window_start
@@ -69,6 +71,54 @@ def list_before(db: Rows, date: dt.date) -> dt.date:
 
 def listed_clubs(db: Rows) -> list[str]:
     return sorted((club for (club,) in db.execute("SELECT DISTINCT club FROM player WHERE club != ''")), key=plain)
+
+
+def publications(db: Rows) -> list[tuple[int, dt.date]]:
+    """The id and date of each published list, newest first."""
+    return db.execute("SELECT id, date FROM published_list ORDER BY date DESC, id DESC").fetchall()
+
+
+def past_years(db: Rows) -> range:
+    """From last year back to the ledger's first."""
+    first = db.execute("SELECT date FROM _ledger ORDER BY date LIMIT 1").fetchone() or [dt.date.today()]
+    return range(dt.date.today().year - 1, first[0].year - 1, -1)
+
+
+class Activity(NamedTuple):
+    """A player's rated play in a period."""
+
+    tournaments: int
+    games: int
+    wins: float
+    old: float | None  # the rating that they took into the first tournament
+
+
+def activity(db: Rows, start: dt.date, end: dt.date) -> dict[int, Activity]:
+    # Beside min(), SQLite takes a bare column from the same row.
+    found = db.execute(
+        """SELECT player, count(*), sum(games), sum(wins), old, min(rowid)
+           FROM _ledger WHERE date BETWEEN ? AND ? AND games GROUP BY +player""",
+        [start, end],
+    )
+    return {row[0]: Activity._make(row[1:-1]) for row in found}
+
+
+def majors_played(db: Rows, start: dt.date, end: dt.date) -> dict[int, int]:
+    """Events rated as one count once, and so does an event that is there both as games and as published results."""
+    statement = """
+        WITH major AS (
+            SELECT id, iif(joined = '', date, joined) AS event FROM tournament
+            WHERE major AND finished AND date BETWEEN ? AND ?)
+        SELECT player, count(DISTINCT event) FROM (
+            SELECT player, event FROM major CROSS JOIN game ON tournament = major.id AND score IS NOT NULL
+            UNION SELECT opponent, event FROM major CROSS JOIN game ON tournament = major.id AND score IS NOT NULL
+            UNION SELECT player, event FROM major CROSS JOIN published_result ON tournament = major.id AND games)
+        GROUP BY player"""
+    return dict(db.execute(statement, [start, end]))
+
+
+def tournaments_between(db: Rows, start: dt.date, end: dt.date) -> list[Tournament]:
+    return db.query(Tournament, "WHERE finished AND date BETWEEN ? AND ? ORDER BY date, position", [start, end])
 
 
 class RatingList:

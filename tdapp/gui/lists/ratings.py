@@ -1,0 +1,73 @@
+"""The rating lists as they stand at a date, and as they were published."""
+
+import datetime as dt
+from collections import Counter
+
+from tdapp.actions.lists import publish_list
+from tdapp.domain.lists import PublishedList
+from tdapp.domain.names import plain
+from tdapp.gui.lists.tab import ListTab
+from tdapp.gui.session import Session
+from tdapp.gui.widgets import Choice, button
+from tdapp.reports.lists import View, list_report, published_rows, reprint, year_end_report
+from tdapp.reports.model import Report, long_date
+from tdapp.store.lists import listed_clubs, past_years, publications
+
+
+class RatingsTab(ListTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._kind, self._order = self.list_choices()
+        self._year, self._date = Choice("When", on_change=self.invalidate), self.date_field("As at")
+        publish = button("Publish this list", lambda: self.notice.attempt(self._publish), primary=True)
+        self.lay_out(self._kind, self._year, self._date, self.club, self._order, publish)
+
+    def build(self, lazily: bool = True) -> Report:
+        db = self.session.db
+        self._year.offer([("As at", None), *((f"End of {year}", year) for year in past_years(db))])
+        view, year = (
+            View(self._kind.value(), self.offer_clubs(listed_clubs(db)), self._order.value()),
+            self._year.value(),
+        )
+        self._date.setVisible(year is None)
+        if year:
+            return year_end_report(db, view, year, lazily)
+        report = list_report(db, view, self._date.value(), lazily=lazily)
+        if not report.tables[0].rows:
+            self.notice.say("Nobody is on this list at this date. Import a rating list, or finish a rated tournament.")
+        return report
+
+    def report(self) -> Report | None:
+        return self.view.report and self.build(lazily=False)
+
+    def _publish(self) -> None:
+        year = self._year.value()
+        dates = (dt.date(year, 12, 31), dt.date(year - 1, 12, 31)) if year else (self._date.value(),)
+        date = long_date(publish_list(self.session.db, *dates).date)
+        self.notice.say(f"The lists of {date} are published. The Published tab keeps them exactly as they are now.")
+
+
+class PublishedTab(ListTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._issue = Choice("Published list", on_change=self.invalidate)
+        self._kind, self._order = self.list_choices()
+        self.lay_out(self._issue, self._kind, self.club, self._order)
+
+    def build(self) -> Report | None:
+        issues, options = Counter[dt.date](), []
+        for id, date in reversed(publications(self.session.db)):
+            issues[date] += 1
+            options.append((long_date(date) + f", issue {issues[date]}" * (issues[date] > 1), id))
+        self._issue.offer(reversed(options))
+        for control in (self._issue, self._kind, self.club, self._order):
+            control.setVisible(bool(options))
+        if not options:
+            self.notice.say(
+                "No list has been published yet. Publish one under Rating lists, and it can be printed again from "
+                "here exactly as it went out, whatever is corrected later."
+            )
+            return None
+        published = self.session.db.get(PublishedList, self._issue.value())
+        club = self.offer_clubs(sorted({row.club for row in published_rows(published) if row.club}, key=plain))
+        return reprint(published, View(self._kind.value(), club, self._order.value()))
