@@ -1,11 +1,14 @@
 """A report, before it is written in any format or shown in the window."""
 
 import datetime as dt
+import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+Paper = Literal["A4", "Letter"]
 Value = str | int | float | dt.date | None
 
 
@@ -50,10 +53,17 @@ class Table:
     keys: Sequence[int] = ()  # the id behind each row, for the window
     opens: Literal["", "player", "tournament"] = ""  # what the keys are, if a row can be opened
     new_page: bool = False
+    look: Literal["", "wall", "form"] = ""  # on paper: in type as large as fits, or ruled to write on and cut out
 
     def readable(self) -> list[int]:
         """The indexes of the columns that people see."""
         return [n for n, column in enumerate(self.columns) if column.only != "csv"]
+
+    def naming(self) -> int:
+        """How many of those columns it takes to say whose a row is. They stay in sight when the table is too wide."""
+        columns = [self.columns[n] for n in self.readable()][:4]
+        named = [n for n, column in enumerate(columns, 1) if column.heading in ("Name", "Player")]
+        return next(iter(named or [n for n, column in enumerate(columns, 1) if column.style == "text"]), 1)
 
 
 @dataclass(frozen=True)
@@ -115,6 +125,13 @@ class Report:
 
 def value_of(cell: Cell) -> Value:
     return cell.value if isinstance(cell, Shown) else cell
+
+
+def printable(text: str) -> str:
+    """The text with each accent joined to its letter, and spaces for the control codes that documents cannot hold."""
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize("NFC", re.sub(r"[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text))
 
 
 def long_date(date: dt.date) -> str:

@@ -5,11 +5,13 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from tdapp.reports.model import Cell, Report, Table, Value, text_of, value_of
+from tdapp.reports.figures.data import chart_table
+from tdapp.reports.model import Cell, Chart, Report, Table, Value, text_of, value_of
 
 
 def write_csv(report: Report, path: Path) -> None:
     tables = [report.data] if report.data else report.tables
+    tables = tables or [chart_table(section) for section in report.sections if isinstance(section, Chart)]
     columns = tables[0].columns if tables else ()
     kept = [n for n, column in enumerate(columns) if column.only != "people"]
     rows = [[columns[n].heading for n in kept]] + [

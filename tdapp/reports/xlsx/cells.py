@@ -1,0 +1,106 @@
+"""Cells in which numbers are numbers, dates are dates, and text is never run as a formula."""
+
+import datetime as dt
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+
+from tdapp.reports.model import Cell, Column, Shown, Value, printable, text_of
+
+WIDEST = 60  # letters in a column, beyond which its text wraps
+_MOST_FORMATS = 150  # Excel holds about 200 of a workbook's own
+_RULE = Side("thin", "808080")
+RULED = Border(_RULE, _RULE, _RULE, _RULE)
+_LOOKS: dict[str, dict[str, Any]] = {
+    "title": {"font": Font("Calibri", 15, bold=True)},
+    "heading": {"font": Font("Calibri", 12, bold=True)},
+    "note": {"font": Font("Calibri", 10, color="525B58")},
+    "column": {"font": Font("Calibri", 11, bold=True, color="FFFFFF"), "fill": PatternFill("solid", "14665A")},
+    "wall": {"font": Font("Calibri", 18)},
+    "form": {"border": RULED},
+}
+
+
+def number_format(column: Column) -> str:
+    digits = "0." + "0" * column.places if column.places else "0"
+    formats = {"signed": f"+{digits};-{digits};{digits}", "percent": f"{digits}%", "date": "d mmm yyyy"}
+    return formats.get(column.style, "General" if column.style == "wins" else digits)
+
+
+def _literal(text: str) -> str:
+    return '"' + text.replace('"', '"\\""') + '"' if text else ""
+
+
+class Cells:
+    """Makes one sheet's cells. Styling a cell is slow, so each style is made once and then refilled, row by row."""
+
+    def __init__(self, sheet: Any, formats: set[str]) -> None:
+        self._sheet, self._formats = sheet, formats
+        self._made: dict[tuple[object, ...], Any] = {}
+
+    def styled(self, at: int, value: Value, look: str = "", form: str = "General", align: str = "general") -> Any:
+        """A cell for column `at`, good until the next row. The alignment `wrap` is left, on several lines."""
+        key = (at, look, form, align)
+        if key not in self._made:
+            self._made[key] = cell = WriteOnlyCell(self._sheet)
+            for name, style in _LOOKS.get(look, {}).items():
+                setattr(cell, name, style)
+            cell.number_format = form
+            wraps = align == "wrap" or look == "column"
+            if align != "general":
+                cell.alignment = Alignment("left" if align == "wrap" else align, "center", wrap_text=wraps)
+        cell = self._made[key]
+        cell.value = printable(value) if isinstance(value, str) else value
+        if isinstance(value, str):
+            cell.data_type = "s"
+        return cell
+
+    def row(self, row: Sequence[Cell], columns: Sequence[tuple[int, Column, str]], look: str) -> list[Any]:
+        """`columns` has each one's index and number format. Values that need no style go bare, which is quicker."""
+        cells: list[Any] = []
+        for at, (n, column, form) in enumerate(columns):
+            value, text = row[n], column.style == "text"
+            if type(value) is int and form == "0" and not (look or text):
+                cells.append(value)
+                continue
+            if isinstance(value, Shown):
+                value, form = self._dressed(value, column, form)
+            elif isinstance(value, str):
+                value, form = value or None, "General"
+            elif isinstance(value, dt.date):
+                form = "d mmm yyyy"
+            if isinstance(value, float) and not math.isfinite(value):
+                value = None
+            align = "left" if text else "general"
+            if isinstance(value, str):
+                align = "wrap" if len(value) > WIDEST or "\n" in value else "general" if text else "right"
+                if not look and align == form.lower() and not value.startswith(("=", "#")):
+                    cells.append(printable(value))
+                    continue
+            bare = not look and (value is None or (form == "General" and align == "general" and not text))
+            cells.append(value if bare else self.styled(at, value, look, form, align))
+        return cells
+
+    def _dressed(self, cell: Shown, column: Column, form: str) -> tuple[Value, str]:
+        """The bare value, with a format that makes it read as people are meant to see it: place 2 as 2=."""
+        value, text = cell.value, printable(cell.text)
+        plain = text_of(value, column)
+        before, found, after = text.partition(plain) if plain else ("", "", "")
+        if value is None or isinstance(value, str):
+            fallback: tuple[Value, str] = text or None, "General"
+            parts = ["@"] if found else []
+        else:
+            form = "d mmm yyyy" if isinstance(value, dt.date) else form
+            fallback = value, form
+            parts = form.split(";") if ";" in form or isinstance(value, dt.date) else [form, f"-{form}"]
+            if not found or after[:1].isdigit() or before[-1:].isdigit():
+                before, after, parts = text, "", ["", ""]
+        dressed = ";".join(_literal(before) + part + _literal(after) for part in parts)
+        full = len(self._formats) >= _MOST_FORMATS and dressed not in self._formats
+        if text == plain or not dressed or len(dressed) > 100 or "\n" in dressed or full:
+            return fallback
+        self._formats.add(dressed)
+        return value, dressed
