@@ -51,3 +51,7 @@ def ledger_lines(db: Rows, where: str = "1", values: Sequence[Any] = ()) -> list
 
 def ledger_of(db: Rows, player: int) -> list[Line]:
     return ledger_lines(db, "player = ?", [player])
+
+
+def ledger_since(db: Rows, date: dt.date) -> list[Line]:
+    return ledger_lines(db, "rowid IN (SELECT rowid FROM _ledger WHERE date >= ?)", [date])

@@ -3,10 +3,16 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 from tdapp.domain.careers import ListEntry, PublishedResult
 from tdapp.domain.tournaments import Entry, Grade, Tournament
+from tdapp.errors import Progress, unwatched
 from tdapp.rating.engine import Played
 from tdapp.rating.events import entry_levels
 from tdapp.rating.ledger import END_OF_DAY, Step, already_published, replay
@@ -16,31 +22,64 @@ from tdapp.store.rows import Rows
 
 _PLAYED = """SELECT player, opponent, ((score > opponent_score) + (score >= opponent_score)) / 2.0
              FROM game WHERE tournament = ? AND score IS NOT NULL"""
+_RATED_COLUMNS = {
+    "tournament": ("date", "finished", "joined", "position", "rated"),
+    "grade": ("tournament", "entry_level"),
+    "entry": ("tournament", "player", "grade", "regraded"),
+    "game": ("tournament", "player", "opponent", "score", "opponent_score"),
+    "published_result": ("tournament", "player", "games", "wins", "rating"),
+    "list_entry": ("date", *ListEntry._fields),
+}
+
+
+@dataclass
+class Watch:
+    """Follows the re-rating that a change sets off, however deep inside an action that happens."""
+
+    progress: Progress = unwatched
+    start: dt.date = dt.date.max  # the earliest date re-rated so far
+
+
+_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watching(progress: Progress) -> Iterator[Watch]:
+    token = _watch.set(watch := Watch(progress))
+    try:
+        yield watch
+    finally:
+        _watch.reset(token)
 
 
 def first_date_affected(db: Rows, edits: Edits, columns: dict[str, list[str]]) -> dt.date | None:
     """The earliest date whose ratings these edits could alter."""
 
-    def values(table: str, *names: str) -> set[tuple[object, ...]]:
-        at = [columns[table].index(name) for name in names]
-        return {tuple([row[n] for n in at]) for edit in edits.get(table, {}).values() for row in edit if row}
+    def changed(table: str) -> set[tuple[Any, ...]]:
+        """The rated columns, before and after, of the rows in which they differ."""
+        pick = itemgetter(*map(columns[table].index, _RATED_COLUMNS[table]))
+        pairs = ((was and pick(was), now and pick(now)) for was, now in edits.get(table, {}).values())
+        return {row for was, now in pairs if was != now for row in (was, now) if row}
 
     if any(edits.get(table) for table in ("rule_set", "rule_period", "suspension")):
         return dt.date.min
-    changed = values("tournament", "date", "finished", "joined")
-    dates = [date for date, finished, _ in changed if finished] + [date for (date,) in values("list_entry", "date")]
-    ids = {id for table in ("game", "entry", "grade", "published_result") for (id,) in values(table, "tournament")}
+    moved = changed("tournament")
+    dates = [date for date, finished, *_ in moved if finished] + [row[0] for row in changed("list_entry")]
+    ids = {row[0] for table in ("game", "entry", "grade", "published_result") for row in changed(table)}
     touched = db.select(Tournament, id=ids, finished=True)
-    if marks := {joined for _, _, joined in changed if joined}:
+    if marks := ({row[2] for row in moved} | {tournament.joined for tournament in touched}) - {""}:
         touched += db.select(Tournament, joined=marks, finished=True)
     return min([dt.date.fromisoformat(str(date)) for date in dates] + [t.date for t in touched], default=None)
 
 
 def rerate(db: Rows, start: dt.date) -> None:
     """Replace the ledger's lines from `start` on."""
+    watch = _watch.get() or Watch()
+    watch.start = min(watch.start, start)
+    lines = replay(steps(db, start, watch.progress), load_rulebook(db), careers_before(db, start))
+    rows = [line[:-1] + line.after for line in lines]
     db.execute("DELETE FROM _ledger WHERE date >= ?", [start])
-    lines = replay(steps(db, start), load_rulebook(db), careers_before(db, start))
-    db.sql.conn.executemany(f"INSERT INTO _ledger VALUES (?{', ?' * 16})", [line[:-1] + line.after for line in lines])
+    db.sql.conn.executemany(f"INSERT INTO _ledger VALUES (?{', ?' * 16})", rows)
 
 
 def in_order(tournament: Tournament) -> tuple[dt.date, int, int]:
@@ -51,12 +90,13 @@ def rated_as_one(db: Rows, tournament: Tournament) -> list[Tournament]:
     """The tournament and the finished ones that are joined to it, in order. They are rated at the last one's date."""
     if not (tournament.joined and tournament.rated):
         return [tournament]
-    return sorted(
-        {tournament, *db.select(Tournament, joined=tournament.joined, finished=True, rated=True)}, key=in_order
-    )
+    parts = {tournament, *db.select(Tournament, joined=tournament.joined, finished=True, rated=True)}
+    # Published figures stand, so a tournament that has them is no part of what is rated from games.
+    parts = {part for part in parts if not db.count(PublishedResult, tournament=part.id)}
+    return sorted(parts, key=in_order) if tournament in parts else [tournament]
 
 
-def steps(db: Rows, start: dt.date = dt.date.min) -> Iterator[Step]:
+def steps(db: Rows, start: dt.date = dt.date.min, progress: Progress = unwatched) -> Iterator[Step]:
     """Everything that moves a rating from `start` on, in order, read a day at a time."""
     tournaments = db.query(Tournament, "WHERE finished AND rated AND date >= ? ORDER BY date, position, id", [start])
     by_date = {date: list(group) for date, group in groupby(tournaments, key=lambda tournament: tournament.date)}
@@ -68,7 +108,9 @@ def steps(db: Rows, start: dt.date = dt.date.min) -> Iterator[Step]:
     for grade in db.query(Grade, "WHERE entry_level IS NOT NULL"):
         levels[grade.tournament].append(grade)
 
-    for date in sorted(by_date.keys() | listed):
+    dates = sorted(by_date.keys() | listed)
+    for n, date in enumerate(dates):
+        progress(n / len(dates))
         day = by_date.get(date, [])
         results = {t.id: db.select(PublishedResult, tournament=t.id) for t in day if t.id in with_results}
         published = {result.player for each in results.values() for result in each if result.games}

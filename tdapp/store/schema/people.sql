@@ -9,6 +9,7 @@ CREATE TABLE player (
     removed_from DATE,
     id INTEGER PRIMARY KEY AUTOINCREMENT
 );
+CREATE INDEX player_by_club ON player (club);
 CREATE TABLE alias (
     player INTEGER NOT NULL REFERENCES player,
     name TEXT NOT NULL,
@@ -23,5 +24,10 @@ CREATE TABLE award (
     player INTEGER NOT NULL REFERENCES player,
     title TEXT NOT NULL,
     date DATE NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE TABLE different_people (
+    player INTEGER NOT NULL REFERENCES player,
+    other INTEGER NOT NULL REFERENCES player,
     id INTEGER PRIMARY KEY AUTOINCREMENT
 );

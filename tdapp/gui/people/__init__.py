@@ -1,0 +1,1 @@
+"""The Players section: everyone in the database, their pages, their clubs and likely duplicates."""
