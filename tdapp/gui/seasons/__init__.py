@@ -1,0 +1,1 @@
+"""The Club seasons section: weekly meetings, grades, standings and promotion."""

@@ -1,0 +1,32 @@
+CREATE TABLE season (
+    name TEXT NOT NULL,
+    club TEXT NOT NULL,
+    start DATE NOT NULL,
+    grades INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    moves INTEGER NOT NULL,
+    least_share REAL NOT NULL,
+    even_up BOOLEAN NOT NULL,
+    club_ratings BOOLEAN NOT NULL,
+    rated BOOLEAN NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE TABLE promotion (
+    season INTEGER NOT NULL REFERENCES season,
+    date DATE NOT NULL,
+    made BOOLEAN NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE TABLE placement (
+    season INTEGER NOT NULL REFERENCES season,
+    player INTEGER NOT NULL REFERENCES player,
+    stage INTEGER NOT NULL,
+    grade INTEGER,
+    why TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE TABLE meeting (
+    season INTEGER NOT NULL REFERENCES season,
+    tournament INTEGER NOT NULL REFERENCES tournament,
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
