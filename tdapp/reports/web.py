@@ -21,7 +21,8 @@ _STYLE = (
     + f"@media screen and (prefers-color-scheme:dark){{{_inks(DARK_INKS, '#202625')}}}"
     + """
 html{color-scheme:light dark;-webkit-text-size-adjust:100%}
-body{font:1rem/1.4 system-ui,sans-serif;color:var(--text);background:var(--paper);max-width:72rem;margin:auto;padding:1rem}
+body{font:1rem/1.4 system-ui,sans-serif;color:var(--text);background:var(--paper);
+max-width:72rem;margin:auto;padding:1rem}
 h1,h2,p,nav{overflow-wrap:anywhere}h1{font-size:1.7rem;margin:.3rem 0 0}h2{font-size:1.2rem;margin:1.8rem 0 .3rem}
 p{margin:.35rem 0}.note{color:var(--quiet);font-size:.9rem}a{color:var(--0)}
 nav{display:flex;flex-wrap:wrap;gap:.4rem;margin-bottom:1rem}

@@ -77,8 +77,9 @@ class _Plot:
         self.strip = 3.6 * size if chart.strip and not self.flat else 0
         row = max(max(map(len, self.side_labels)) * _LEADING + 0.3, 0.8 * len(self.bars))
         least = (len(self.names) * row if self.flat else 7) * size
-        self.bottom = max(height - below - self.strip, self.top + least)
-        self.height = self.bottom + self.strip + below
+        self.least_height = self.top + least + self.strip + below
+        self.height = max(height, self.least_height)
+        self.bottom = self.height - below - self.strip
 
     def scene(self) -> Scene:
         self._frame()
@@ -90,7 +91,7 @@ class _Plot:
         groups = [spots[n] for n in sorted(spots)]
         if self.chart.strip and self.strip:
             groups.append(self._strip(self.chart.strip))
-        return Scene(self.width, self.height, self.marks, [group for group in groups if group])
+        return Scene(self.width, self.height, self.marks, [group for group in groups if group], self.least_height)
 
     def _number(self, x: Any) -> float:
         return float(self.names[x] if self.names else x.toordinal() if self.dated else x)

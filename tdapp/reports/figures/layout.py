@@ -12,4 +12,4 @@ def scene_of(figure: Figure, width: float, size: float, measure: Measure, height
     """The figure in type of this size. It is wider or taller than asked only where its text needs the room."""
     if isinstance(figure, Diagram):
         return diagram_scene(figure, width, size, measure)
-    return chart_scene(figure, width, height or min(max(width * 0.5, 20 * size), 28 * size), size, measure)
+    return chart_scene(figure, width, height or min(max(width * 0.44, 21 * size), 26 * size), size, measure)

@@ -63,6 +63,7 @@ class Scene(NamedTuple):
     height: float
     marks: Sequence[Mark]
     spots: Sequence[Sequence[Spot]] = ()  # for each series of a chart, or column of a diagram
+    least_height: float = 0  # that a chart needs, however little it is given
 
 
 def box(left: float, top: float, right: float, bottom: float) -> list[Point]:

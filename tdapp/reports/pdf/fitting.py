@@ -14,7 +14,7 @@ USUAL, COMFORTABLE, SMALLEST, LARGEST = 10.0, 8.0, 7.0, 28.0  # type sizes
 PADDING = 0.5  # on each side of a cell
 HEADING_SCALE = 0.85
 _UNWRAPPED = 17  # text up to this wide, as nearly every name is, stays on one line
-_TO_WRITE_IN = 4.4
+_WRITTEN_NAME, _WRITTEN_FIGURE = 11, 3  # room for a pen
 
 
 class Needs(NamedTuple):
@@ -44,7 +44,8 @@ def needs_of(table: Table, rows: Sequence[Sequence[str]]) -> Needs:
         heading = printable(table.columns[n].heading)
         lines = {line for text in {row[at] for row in rows} for line in text.split("\n")}
         word = max(map(bold, heading.split()), default=0) * HEADING_SCALE
-        floor = _TO_WRITE_IN if table.look == "form" and at >= table.naming() else 1
+        to_write_in = table.look == "form" and "" in lines
+        floor = 1 if not to_write_in else _WRITTEN_NAME if at == table.naming() - 1 else _WRITTEN_FIGURE
         cells = max(floor, word, bold(heading) * HEADING_SCALE / 2.5, *map(regular, lines))
         for widths, width in zip(needs, (min(cells, _UNWRAPPED), cells, bold(heading) * HEADING_SCALE), strict=True):
             widths.append(width + 2 * PADDING)

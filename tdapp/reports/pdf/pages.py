@@ -18,7 +18,8 @@ MARGIN = 36.0
 _FOOT = 24.0
 _GAP = 18.0  # between sections
 _LEADING = 1.25
-_ROW = {"": 1.55, "wall": 1.55, "form": 2.7}  # the height of a row of one line, in type sizes
+_ROW = 1.55  # the height of a row of one line, in type sizes
+_WRITTEN_ROW = 26.0
 _FIGURE_TYPE = 8.5
 
 
@@ -136,7 +137,7 @@ class Pages:
             return
         size = USUAL
         if table.look == "wall":
-            size = (self._bottom - self._y - _height(above + below) - 10) / (len(table.rows) + 2) / _ROW["wall"]
+            size = (self._bottom - self._y - _height(above + below) - 10) / (len(table.rows) + 2) / _ROW
             size = min(size, fitting.LARGEST) if size >= 9 else 14  # too many for one page, so keep them legible
         continued = self._words(f"{table.heading or self._report.title} (continued)", 10, bold=True)
         panels = fitting.panels(table, self._needs[id(table)], self.room, size)
@@ -149,7 +150,9 @@ class Pages:
         headings = fitting.heading_lines(table, panel)
         head = (max(map(len, headings)) * _LEADING * HEADING_SCALE + 0.6) * size
         rows = fitting.row_lines(self._texts[id(table)], panel, int(self._bottom / 3 / leading))
-        heights = [max(_ROW[table.look] * size, max(map(len, row)) * leading + 0.3 * size) for row in rows]
+        heights = [
+            max(_WRITTEN_ROW if form else _ROW * size, max(map(len, row)) * leading + 0.3 * size) for row in rows
+        ]
         top, foot = _height(above) + 3 + head, _height(below) + 4 if below else 0
         self._make_room(top + sum(heights) + foot, top + sum(heights[:4]), cut=form)
 
