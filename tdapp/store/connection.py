@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import NoReturn
 
 from tdapp.errors import Refusal
 
@@ -21,7 +22,7 @@ finally:
     if _HIDE_NUMPY:
         del sys.modules["numpy"]
 
-__all__ = ["Connection", "Damaged", "connect", "in_plain_words"]
+__all__ = ["Connection", "Damaged", "connect", "in_plain_words", "raise_in_plain_words", "require_sound"]
 
 BUSY_SECONDS = 30
 
@@ -49,6 +50,9 @@ def connect(path: Path | None) -> Connection:
             "PRAGMA temp_store=MEMORY; PRAGMA cache_size=-32000"
         )
         return Connection(sqlite, execute_plugins=False)
+    except UnicodeDecodeError as error:  # SQLite's message quotes a garbled layout
+        sqlite.close()
+        raise Damaged(f"{path and path.name} is damaged.") from error
     except BaseException:
         sqlite.close()
         raise
@@ -60,19 +64,30 @@ def in_plain_words(name: str) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorname", "")
-        if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise Damaged(f"{name} is damaged, or is not a tdapp database.") from error
-        for start, cause in _CAUSES.items():
-            if code.startswith(start):
-                raise Refusal(f"{cause.format(name)} Nothing was changed.") from error
-        raise
+        raise_in_plain_words(error, name)
+
+
+def raise_in_plain_words(error: sqlite3.Error, name: str) -> NoReturn:
+    code = getattr(error, "sqlite_errorname", "")
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or str(error).startswith("Could not decode"):
+        raise Damaged(f"{name} is damaged, or is not a tdapp database.") from error
+    for start, cause in _CAUSES.items():
+        if code.startswith(start):
+            raise Refusal(f"{cause.format(name)} Nothing was changed.") from error
+    raise error
+
+
+def require_sound(sqlite: sqlite3.Connection, name: str, thorough: bool = False) -> None:
+    """Check every page. A thorough check also compares each index with its table."""
+    with in_plain_words(name):
+        if sqlite.execute(f"PRAGMA {'integrity' if thorough else 'quick'}_check(1)").fetchone()[0] != "ok":
+            raise Damaged(f"{name} is damaged.")
 
 
 _CAUSES = {
     "SQLITE_FULL": "The disk that holds {} is full. Make some room and try again.",
     "SQLITE_BUSY": "Another program is busy with {}. Try again in a moment.",
-    "SQLITE_READONLY_DBMOVED": "{} has been moved or deleted. Use Save a copy, in the File menu, to keep your work.",
+    "SQLITE_READONLY_DBMOVED": "{} was moved, replaced or deleted. To keep your work, use File, Save a copy.",
     "SQLITE_READONLY": "{} or its folder is read-only. Use Save a copy, in the File menu, to work on it elsewhere.",
     "SQLITE_CANTOPEN": "{} cannot be opened for writing. Its folder may be read-only or gone.",
     "SQLITE_IOERR": "The disk that holds {} could not be read or written. It may be full or unplugged.",

@@ -1,9 +1,10 @@
 """One open `.tdapp` file, and the one route by which it changes."""
 
 import datetime as dt
+import logging
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -12,7 +13,15 @@ from tdapp.errors import Refusal
 from tdapp.files import replacing
 from tdapp.rating.rule_sets import Rulebook
 from tdapp.store import backups, migrations, replay
-from tdapp.store.connection import BUSY_SECONDS, Connection, connect, in_plain_words
+from tdapp.store.connection import (
+    BUSY_SECONDS,
+    Connection,
+    Damaged,
+    connect,
+    in_plain_words,
+    raise_in_plain_words,
+    require_sound,
+)
 from tdapp.store.journal import Edits, Journal, JournalEntry
 from tdapp.store.rows import Rows
 
@@ -31,14 +40,14 @@ class Database(Rows):
     """Use each from one thread. A background job opens its own."""
 
     def __init__(self, sql: Connection, path: Path | None) -> None:
-        super().__init__(sql)
+        super().__init__(sql, path.name if path else "the database")
         self.path = path
-        self.name = path.name if path else "the database"
         self.journal = Journal(self)
         self.listeners: list[Callable[[], None]] = []  # called once after each change is on the disk
         self._edits: Edits | None = None
         self._change: Change | None = None
         self._settled = 0
+        self._rerated_from: dt.date | None = None  # in the change under way
 
     @classmethod
     def in_memory(cls, rulebook: Rulebook) -> Self:
@@ -58,15 +67,16 @@ class Database(Rows):
         return cls.open(path)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, upgrade: bool = True) -> Self:
+        """Without `upgrade`, an older file stays as it is, and is good only for its journal or a `snapshot`."""
         if not path.is_file():
             raise Refusal(f"There is no file called {path}.")
         with in_plain_words(path.name):
             db = cls(connect(path), path)
             try:
-                if migrations.version(db.sql, path.name) < len(migrations.STEPS):
+                if migrations.version(db.sql, path.name) < len(migrations.STEPS) and upgrade:
                     db.back_up("before upgrading")
-                    migrations.migrate(db.sql)
+                    migrations.migrate(db.sql, path.name)
             except BaseException:
                 db.close()
                 raise
@@ -78,8 +88,10 @@ class Database(Rows):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self.close()
+        if isinstance(error, sqlite3.Error):
+            raise_in_plain_words(error, self.name)
 
     @property
     def uuid(self) -> str:
@@ -95,20 +107,68 @@ class Database(Rows):
         self.execute("PRAGMA busy_timeout = 0")
         try:
             return int(self.execute("PRAGMA data_version").fetchone()[0])
-        except sqlite3.Error:
+        except (sqlite3.Error, Refusal):
             return None
         finally:
             self.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
+    def is_writable(self) -> bool:
+        """False once the file has been removed, and where it or its folder is read-only or full."""
+        with suppress(Refusal), self.rehearsal():
+            self.execute("UPDATE _file SET uuid = uuid || '.'")
+            return True
+        return False
+
+    def snapshot(self) -> Self:
+        """A copy in memory, upgraded if need be, to work on for as long as one likes without blocking anyone."""
+        copy = type(self)(connect(None), None)
+        copy.name = self.name
+        try:
+            self._copy_into(copy.sql.conn)
+            if migrations.version(copy.sql, self.name) < len(migrations.STEPS):
+                migrations.migrate(copy.sql, self.name)
+        except BaseException:
+            copy.close()
+            raise
+        return copy
+
     def copy_to(self, path: Path) -> None:
-        with replacing(path) as draft, in_plain_words(path.name), closing(sqlite3.connect(draft)) as copy:
-            copy.execute("PRAGMA journal_mode=OFF")
+        """The copy is checked before it takes its place, so damage never spreads to a backup."""
+        with replacing(path) as draft, in_plain_words(path.name):
+            draft.touch()
+            with closing(sqlite3.connect(draft)) as copy:
+                copy.execute("PRAGMA journal_mode=OFF")
+                self._copy_into(copy)
+                require_sound(copy, self.name)
+            # SQLite would take a journal left by an earlier file of this name, and play it into the new one.
+            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+
+    def _copy_into(self, copy: sqlite3.Connection) -> None:
+        with self.reading():
+            self.execute("PRAGMA schema_version")  # takes the lock, which the backup would wait for without end
             self.sql.conn.backup(copy)
 
-    def back_up(self, why: str) -> None:
-        """Keep a copy, if the file is on disk and no change is under way."""
-        if self.path and not self.sql.conn.in_transaction:
-            backups.keep(self.copy_to, self.uuid, self.path.stem, why)
+    def back_up(self, why: str) -> Refusal | None:
+        """Keep a copy, if the file is on disk, no change is under way and the last backup is behind.
+
+        A failure must not stop the work in hand, so it is logged and given back, not raised.
+        """
+        if self.path is None or self.sql.conn.in_transaction:
+            return None
+        try:
+            folder = backups.folder_for(self.path, self.uuid)
+            if not any(self._is_held_by(last) for last in backups.in_folder(folder)[:1]):
+                backups.keep(self.copy_to, folder, self.revision, why)
+        except Refusal as refusal:
+            trouble = refusal if isinstance(refusal, Damaged) else Refusal(f"No backup could be made. {refusal}")
+            logging.getLogger("tdapp").warning(trouble)
+            return trouble
+        return None
+
+    def _is_held_by(self, backup: backups.Backup) -> bool:
+        with suppress(Refusal), self.open(backup.path, upgrade=False) as copy:
+            return copy.journal.latest() == self.journal.latest()
+        return False
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -154,15 +214,24 @@ class Database(Rows):
     def settle(self) -> None:
         """Bring the ledger up to date with the change under way, so that ratings can be read in the middle of it."""
         if self._edits and self._settled != self.sql.conn.total_changes:
-            start = replay.first_date_affected(self, self._edits, self.journal.columns)
-            if start is not None:
+            # An edit that was settled and then taken back no longer shows among the edits.
+            starts = replay.first_date_affected(self, self._edits, self.journal.columns), self._rerated_from
+            if start := min(filter(None, starts), default=None):
                 replay.rerate(self, start)
+                self._rerated_from = start
             self._settled = self.sql.conn.total_changes
 
     def rerate(self) -> None:
         """Rebuild the whole ledger from the facts."""
         with self._writing():
+            for table in self.caches:
+                self.execute(f"DELETE FROM {table}")
             replay.rerate(self, dt.date.min)
+
+    @property
+    def caches(self) -> list[str]:
+        """The tables that are derived from the facts."""
+        return [t for t in self.sql.table_names() if t.startswith("_") and not t.startswith(("_file", "_journal"))]
 
     def _turn(self, kind: Literal["undo", "redo"], find: Callable[[], JournalEntry | None]) -> str:
         try:
@@ -182,6 +251,8 @@ class Database(Rows):
                 self.journal.watch()
                 self.execute("BEGIN IMMEDIATE")
             try:
+                assert self.journal.watching, "a change cannot begin inside Database.reading"
+                migrations.version(self.sql, self.name)  # a newer tdapp may have upgraded it since it was opened
                 with self.sql.atomic():
                     self._edits = self.journal.begin()
                     yield self._edits
@@ -190,7 +261,7 @@ class Database(Rows):
                     self.sql.commit()
             finally:
                 self.journal.end()
-                self._edits = self._change = None
+                self._edits = self._change = self._rerated_from = None
                 if outermost:
                     self.sql.rollback()
         for listener in self.listeners if outermost else ():

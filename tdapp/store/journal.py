@@ -30,7 +30,7 @@ class Journal:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._edits: Edits | None = None
-        self._watching = False
+        self.watching = False
 
     @cached_property
     def columns(self) -> dict[str, list[str]]:
@@ -40,7 +40,7 @@ class Journal:
 
     def watch(self) -> None:
         """Have triggers report every write, so that none can go round the journal. Call outside a transaction."""
-        if self._watching:
+        if self.watching:
             return
         script = []
         for n, (table, columns) in enumerate(self.columns.items()):
@@ -51,7 +51,7 @@ class Journal:
                 target = quoted([table])
                 script.append(f"CREATE TEMP TRIGGER {write}_{n} AFTER {write} ON {target} BEGIN SELECT {notes}; END;")
         self._rows.sql.conn.executescript("".join(script))
-        self._watching = True
+        self.watching = True
 
     def begin(self) -> Edits:
         self._edits = defaultdict(dict)
@@ -90,6 +90,13 @@ class Journal:
         tables: dict[str, dict[str, Any]] = json.loads(zlib.decompress(found.fetchone()[0]))
         return tables
 
+    def latest(self) -> JournalEntry | None:
+        return next(iter(self.entries("ORDER BY id DESC LIMIT 1")), None)
+
+    def includes(self, entry: JournalEntry | None) -> bool:
+        """Whether this history passed through an entry from a copy of the file."""
+        return entry is None or any(own[:5] == entry[:5] for own in self.entries(f"WHERE id = {entry.id:d}"))
+
     def next_undo(self) -> JournalEntry | None:
         return next(iter(self.entries("WHERE kind = 'do' AND NOT undone ORDER BY id DESC LIMIT 1")), None)
 
@@ -106,6 +113,8 @@ class Journal:
 
     def turn(self, entry: JournalEntry, kind: Literal["undo", "redo"]) -> None:
         """Put an entry's rows back as they were, or forward again, if nothing has touched them since."""
+        if not self.entries(f"WHERE id = {entry.id:d} AND kind = 'do' AND undone = {kind == 'redo':d}"):
+            raise Refusal(f"There is nothing to {kind} in “{entry.label}”.")
         refusal = Refusal(f"Cannot {kind} “{entry.label}”: later changes depend on it. Undo those first.")
         execute = self._rows.execute
         execute("PRAGMA defer_foreign_keys = ON")

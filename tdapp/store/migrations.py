@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tdapp.errors import Refusal
-from tdapp.store.connection import Connection
+from tdapp.store.connection import Connection, Damaged
 
 APPLICATION_ID = int.from_bytes(b"TDAP")
 
@@ -32,17 +32,17 @@ STEPS: list[Callable[[Connection], None]] = [_first_release]
 def version(sql: Connection, name: str) -> int:
     """How many steps the file has had. Refuses other programs' files, and those of a newer tdapp."""
     if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise Refusal(f"{name} is not a tdapp database.")
+        raise Damaged(f"{name} is not a tdapp database, or is damaged.")
     found: int = sql.execute("PRAGMA user_version").fetchone()[0]
     if found > len(STEPS):
         raise Refusal(f"{name} was saved by a newer version of tdapp. Install the latest version to open it.")
     return found
 
 
-def migrate(sql: Connection) -> None:
+def migrate(sql: Connection, name: str = "The database") -> None:
     """Take all the steps that are due, or none."""
     with sql.conn:
         sql.conn.execute("BEGIN IMMEDIATE")
-        for step in STEPS[sql.execute("PRAGMA user_version").fetchone()[0] :]:
+        for step in STEPS[version(sql, name) if sql.table_names() else 0 :]:
             step(sql)
         sql.conn.execute(f"PRAGMA user_version = {len(STEPS)}")

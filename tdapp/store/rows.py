@@ -12,7 +12,7 @@ from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 from tdapp.errors import Refusal
-from tdapp.store.connection import Connection
+from tdapp.store.connection import Connection, raise_in_plain_words
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
@@ -42,17 +42,24 @@ def _matching(where: dict[str, Any]) -> tuple[str, list[Any]]:
 
 
 class Rows:
-    def __init__(self, sql: Connection) -> None:
+    def __init__(self, sql: Connection, name: str = "the database") -> None:
         self.sql = sql
+        self.name = name
 
     def execute(self, statement: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
         """For the modules of `store` alone."""
-        return self.sql.conn.execute(statement, values)
+        try:
+            return self.sql.conn.execute(statement, values)
+        except sqlite3.Error as error:
+            raise_in_plain_words(error, self.name)
 
     def query(self, kind: type[Row], clauses: str, values: Sequence[Any] = ()) -> list[Row]:
         """The values that SQL `clauses` pick out. For the modules of `store` alone."""
         found = self.execute(f"SELECT {quoted(_fields(kind))} FROM {table_of(kind)} {clauses}", values)
-        return list(map(partial(tuple.__new__, kind), found))
+        try:
+            return list(map(partial(tuple.__new__, kind), found))
+        except sqlite3.Error as error:
+            raise_in_plain_words(error, self.name)
 
     def select(self, kind: type[Row], /, **where: Any) -> list[Row]:
         """Oldest first: `select(Game, tournament=3, round=[1, 2])`."""
