@@ -61,15 +61,15 @@ def delete_season(db: Database, id: int) -> None:
         change.label = f"delete {season.name}"
 
 
-def place_members(db: Database, id: int, players: Sequence[int], grade: int) -> None:
-    """Add or move them, from the stage under way."""
-    with db.change("place members") as change:
+def add_member(db: Database, id: int, player: int, grade: int) -> None:
+    """From the stage under way. Someone who is already a member stays in their grade."""
+    with db.change("add member") as change:
         state = load_season(db, id)
         if not 0 <= grade < state.season.grades:
             raise Refusal(f"{state.season.name} has {counted(state.season.grades, 'grade')}.", "grade")
-        db.insert_all([Placement(id, player, state.stage, grade) for player in players])
-        who = db.get(Player, players[0]).name if len(players) == 1 else counted(len(players), "member")
-        change.label = f"put {who} in grade {grade_name(grade)}"
+        if player not in state.members():
+            db.insert(Placement(id, player, state.stage, grade))
+        change.label = f"add {db.get(Player, player).name} to grade {grade_name(grade)}"
 
 
 def move_members(db: Database, id: int, players: Sequence[int], step: int | None) -> None:
@@ -88,7 +88,7 @@ def add_new_member(db: Database, id: int, name: str, grade: int) -> Player:
     """Someone who is not yet in the database."""
     with db.change("add member") as change:
         player = add_player(db, name, db.get(Season, id).club)
-        place_members(db, id, [player.id], grade)
+        add_member(db, id, player.id, grade)
         change.label = f"add {player.name}"
         return player
 
@@ -123,4 +123,4 @@ def promote(db: Database, id: int, passed_over: Collection[int] = ()) -> None:
         if out := [night.tournament.name for night in nights if any(game.kind is None for game in night.games)]:
             raise Refusal(f"Results are still to come from {listed(out)}. Enter them, or finish the meeting, first.")
         db.insert_all([move for move in state.moves() if move.player not in passed_over])
-        db.update(promotion._replace(made=True))
+        db.update(promotion._replace(date=state.last_day(promotion, dt.date.today()), made=True))

@@ -95,6 +95,10 @@ class ClubSeason:
     def next_promotion(self) -> Promotion | None:
         return next((promotion for promotion in self.promotions if not promotion.made), None)
 
+    def last_day(self, promotion: Promotion, today: dt.date) -> dt.date:
+        """Of a stage that is ended now: early if its date has not come, but never before a meeting that was held."""
+        return max([min(promotion.date, today), *(night.tournament.date for night in self.nights)])
+
     def stage_on(self, date: dt.date) -> int:
         return sum(promotion.made and promotion.date < date for promotion in self.promotions)
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from tdapp.domain.lists import AWARDS
 from tdapp.domain.names import listed, plain
 from tdapp.domain.players import Award, Player
+from tdapp.pairing.field import ordinal
 from tdapp.rating.awards import AWARD_RANKS, TIMES, Suggestion
-from tdapp.reports.model import Column, Report, Table, long_date
+from tdapp.reports.model import Column, Report, Table, text_of
 from tdapp.store.database import Database
 
 _COLUMNS = (Column("Name"), Column("Club"), Column("Award"), Column("Shown from", "date"))
@@ -29,7 +30,7 @@ def suggestions_report(db: Database, suggested: Sequence[Suggestion]) -> Report:
     rows = [
         [
             *(people[each.player].name, people[each.player].club, AWARDS[each.title], each.shown_from),
-            listed([f"{rank} on {long_date(date)}" for _, date, rank in each.rankings]),
+            listed([f"{ordinal(rank)} on {text_of(date, _COLUMNS[-1])}" for _, date, rank in each.rankings]),
         ]
         for each in suggested
     ]

@@ -67,7 +67,7 @@ class QualificationTab(_OverPeriod):
             labelled("Places", self._places),
             self._ranked,
             button("Choose the majors…", lambda: self.notice.attempt(self._choose_majors)),
-            button("Available or not", lambda: self.notice.attempt(self._turn_availability)),
+            button("Change availability", lambda: self.notice.attempt(self._turn_availability)),
         )
 
     def build(self) -> Report:

@@ -33,6 +33,9 @@ class TickList(QListWidget):
         self._rows[key].setText(text)
         _tick(self._rows[key], ticked)
 
+    def go_to(self, key: int) -> None:
+        self.setCurrentItem(self._rows[key])
+
     def tick_all(self, ticked: bool = True) -> None:
         for item in self._rows.values():
             _tick(item, ticked)

@@ -34,7 +34,7 @@ def ask_attendance(parent: QWidget, session: Session, state: ClubSeason, night: 
         state = load_season(db, season)
         members = state.members()
         show(player, True)
-        ticks.scrollToBottom()
+        ticks.go_to(player)
 
     here = (
         {player for game in night.games if game.round == night.tournament.rounds for player in game.players}
@@ -47,7 +47,7 @@ def ask_attendance(parent: QWidget, session: Session, state: ClubSeason, night: 
     count()
     form.add("tally", "", panel(line := row(tally, button("Tick everyone", ticks.tick_all))))
     line.setStretch(0, 1)
-    form.add("newcomer", "", MemberAdder(session, form.notice, added)).offer(state)
+    form.add("newcomer", "", MemberAdder(session, form.notice, added)).offer(state.season)
 
     if night is None:
         date = form.add("date", "Date", DateField("Date"))

@@ -79,7 +79,7 @@ class SeasonsSection(Page):
             self.notice.say(f"Promotion and demotion fell due on {long_date(due.date)}.", offers=offer)
         elif not state.nights:
             self.notice.say(
-                f"{counted(len(state.members()), 'member')} so far. Check their grades under Members, then start a meeting."
+                f"{counted(len(state.members()), 'member')} so far. Check their grades, then start a meeting."
             )
         else:
             self.notice.say(f"The next promotion and demotion are on {long_date(due.date)}." if due else "")

@@ -45,9 +45,9 @@ class _Dates(QWidget):
         field = DateField(
             f"Promotion date {len(self._fields) + 1}", date or max([self._start(), *self.value()]) + _STAGE
         )
+        self._row.addWidget(field)
         QWidget.setTabOrder(self._fields[-1] if self._fields else self._fewer, field)
         self._fields.append(field)
-        self._row.addWidget(field)
         self._fewer.setEnabled(True)
 
     def _remove(self) -> None:
@@ -88,7 +88,7 @@ def ask_season(
         "games": number("games", "Games a night", 1, MOST_GAMES),
         "even_up": choice("even_up", "An odd grade", _ODD),
         "least_share": choice("least_share", "A place needs", _SHARES),
-        "moves": number("moves", "Up and down", 0, MOST_MOVES),
+        "moves": number("moves", "Players up and down", 0, MOST_MOVES),
     }
     planned = [each.date for each in state.promotions if not each.made] if state else [today + _STAGE]
     dates = form.add("dates", "Promotion on", _Dates(planned, start))
@@ -107,7 +107,8 @@ def ask_promotion(parent: QWidget, session: Session, state: ClubSeason) -> None:
         raise Refusal("No date is set for promotion and demotion. Add one under This season, Settings.")
     moves = state.moves()
     intro = "Untick anyone who is to stay where they are." if moves else "Nobody is due to move."
-    intro = f"This ends the stage to {long_date(due.date)}, and standings start afresh. {intro}"
+    end = long_date(state.last_day(due, dt.date.today()))
+    intro = f"This ends the stage as at {end}, and standings start afresh. {intro}"
     form = Form(parent, "Promote and demote", intro, "End the stage")
     ticks = form.add("moves", "", TickList("Moves", lines=8))
     tied = {record.player for table in state.standings(state.stage).values() for record in table if record.shared}

@@ -75,7 +75,7 @@ class MembersTab(Page):
     def refresh(self) -> None:
         self._notice.say("")
         if state := self._chosen():
-            self._adder.offer(state)
+            self._adder.offer(state.season)
             self.table.show_table(table := members_report(self.session.db, state).tables[0])
             self._notes.setText(" ".join(table.notes))
 
