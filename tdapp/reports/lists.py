@@ -62,8 +62,7 @@ def _cells(row: ListRow) -> list[Cell]:
 
 def list_notes(found: RatingList) -> tuple[str, ...]:
     return (
-        f"Recent games are those from {long_date(found.start)} on.",
-        f"Changes are since {long_date(found.since)}.",
+        f"Recent games are those from {long_date(found.start)} on. Changes are since {long_date(found.since)}.",
         f"Rules: {found.rules.name}, provisional until {found.rules.provisional_games} games.",
     )
 
@@ -74,7 +73,7 @@ def _report(
     table = Table(COLUMNS, rows, notes=[_KEY] if rows else [], keys=keys, opens="player" if keys else "")
     subtitle = ", ".join(filter(None, [view.club, f"as at {long_date(date)}", "by name" * view.by_name]))
     who = f"{counted(len(rows), 'player')} {_WHO[view.kind]}."
-    return Report(LISTS[view.kind], subtitle, [table], [who, *notes])
+    return Report(LISTS[view.kind], subtitle, [table], [f"{who} {notes[0]}", *notes[1:]])
 
 
 def list_report(db: Database, view: View, date: dt.date, since: dt.date | None = None, lazily: bool = False) -> Report:

@@ -123,12 +123,13 @@ def _honours(state: ClubSeason) -> Table:
     ]
     totals = records(state.nights).values()
     rows: list[list[Cell]] = []
-    for title, figures in [
+    honours: list[tuple[str, list[tuple[float, int]]]] = [
         ("Most wins", [(record.wins, record.player) for record in totals]),
         ("Most nights", [(record.nights, record.player) for record in totals]),
         ("High game", [(side.score or 0, side.player) for side in played]),
         ("High margin", [((side.score or 0) - (side.against or 0), side.player) for side in played]),
-    ]:
+    ]
+    for title, figures in honours:
         best = max(figure for figure, _ in figures)
         holders = sorted({state.names[player] for figure, player in figures if figure == best}, key=plain)
         rows.append([title, listed(holders), best])

@@ -71,10 +71,9 @@ class QualificationTab(_OverPeriod):
         )
 
     def build(self) -> Report:
-        period = self._start.value(), self._end.value()
         needs = self._games.value(), self._majors.value(), self._ranked.isChecked(), self._places.value()
-        db = self.session.db
-        return qualification_report(db, Criteria(*period, *needs), self.offer_clubs(listed_clubs(db)))
+        db, criteria = self.session.db, Criteria(self._start.value(), self._end.value(), *needs)
+        return qualification_report(db, criteria, self.offer_clubs(listed_clubs(db)))
 
     def _turn_availability(self) -> None:
         db, date = self.session.db, self._end.value()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate
 class _WholeRow(QStyledItemDelegate):
     """A click anywhere on a row ticks it: the box alone is a small target."""
 
-    def editorEvent(self, event: QEvent, *rest: object) -> bool:  # type: ignore[override]
+    def editorEvent(self, event: QEvent, *rest: object) -> bool:
         return event.type() == QEvent.Type.KeyPress and super().editorEvent(event, *rest)  # type: ignore[arg-type]
 
 

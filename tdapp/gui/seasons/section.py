@@ -49,7 +49,7 @@ class SeasonsSection(Page):
     def chosen(self) -> ClubSeason | None:
         """The season on show, as it now stands."""
         self._seasons.offer([(season.name, season.id) for season in seasons(self.session.db)])
-        return self._seasons.value() and self._state()  # type: ignore[no-any-return]
+        return self._state() if self._seasons.value() else None
 
     def refresh(self) -> None:
         state = self.chosen()

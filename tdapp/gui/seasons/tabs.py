@@ -30,7 +30,7 @@ class _SeasonTab(Page):
 
     def refresh(self) -> None:
         state = self._chosen()
-        self.view.show_report(state and self.build(state))
+        self.view.show_report(self.build(state) if state else None)
 
     def report(self) -> Report | None:
         return self.view.report
@@ -81,7 +81,7 @@ class MembersTab(Page):
 
     def report(self) -> Report | None:
         state = self._chosen()
-        return state and members_report(self.session.db, state)
+        return members_report(self.session.db, state) if state else None
 
     def _move(self, step: int | None) -> None:
         state, players = self._chosen(), self.table.selected_keys()
