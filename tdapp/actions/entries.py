@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from tdapp.actions.players import add_player
-from tdapp.domain.careers import check_rating
-from tdapp.domain.names import counted, tidy
+from tdapp.domain.careers import ListEntry, check_rating
+from tdapp.domain.events import Event
+from tdapp.domain.names import counted, listed, name_key, tidy
 from tdapp.domain.players import Player
 from tdapp.domain.tournaments import Entry, Tournament
 from tdapp.errors import Refusal
@@ -51,3 +52,27 @@ def check_in(db: Database, ids: list[int], arrived: bool = True) -> None:
         db.update(*(entry._replace(arrived=arrived) for entry in entries))
         who = db.get(Player, entries[0].player).name if len(entries) == 1 else counted(len(entries), "player")
         change.label = f"check-in of {who}"
+
+
+def known_as(db: Database, name: str) -> str:
+    """Anyone in the database who has this name or one very like it, in words; empty if nobody has."""
+    from rapidfuzz import fuzz
+
+    key = name_key(name)
+    alike = [player for player in db.select(Player) if fuzz.ratio(key, name_key(player.name)) >= 90]
+    return listed([f"{player.name} of {player.club}" if player.club else player.name for player in alike], most=3)
+
+
+def ratings_too_late(db: Database, event: Event) -> str:
+    """A warning when entrants count as new only because their list is dated on or after the tournament."""
+    unrated = [entry.player for entry in event.entries if event.before[entry.player].rating is None]
+    if not unrated or event.tournament.finished:
+        return ""
+    listings = db.select(ListEntry, player=unrated)
+    if not listings:
+        return ""
+    names = listed(list(dict.fromkeys(event.names[listing.player] for listing in listings)), most=3)
+    return (
+        f"{names} would be rated as new, because the list that rates them is dated {min(each.date for each in listings)}. "
+        "A tournament starts from lists dated before its last day. Check both dates."
+    )

@@ -10,6 +10,7 @@ from tdapp.domain.tournaments import Entry, Tournament
 from tdapp.errors import Refusal
 from tdapp.store.database import Database
 from tdapp.store.events import load_event
+from tdapp.store.replay import in_order
 
 MOST_ROUNDS = 500
 
@@ -63,6 +64,11 @@ def delete_tournament(db: Database, id: int, reason: str = "") -> None:
         tournament = db.get(Tournament, id)
         db.delete(tournament)
         change.label = f"delete {tournament.name}"
+
+
+def is_latest(db: Database, tournament: Tournament) -> bool:
+    """Whether no finished tournament comes after it."""
+    return all(in_order(other) <= in_order(tournament) for other in db.select(Tournament, finished=True, rated=True))
 
 
 def _last_position(db: Database, date: dt.date) -> int:

@@ -1,10 +1,12 @@
 """Each player's record, and the places that follow from it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tdapp.domain.events import Event
+from tdapp.domain.stages import stage_merits
 from tdapp.domain.tournaments import Game, Kind, Tournament, share_of_win
 
 
@@ -112,13 +114,13 @@ TIE_BREAKS: dict[str, TieBreak] = {
 def _separate(level: list[Standing], tie_break: TieBreak) -> Iterable[list[Standing]]:
     if len(level) == 1:
         return [level]
-    figure = {standing.player: -tie_break(standing, level) for standing in level}
-    ordered = sorted(level, key=lambda standing: figure[standing.player])
+    figure = {standing.player: tie_break(standing, level) for standing in level}
+    ordered = sorted(level, key=lambda standing: figure[standing.player], reverse=True)
     return [list(group) for _, group in groupby(ordered, key=lambda standing: figure[standing.player])]
 
 
-def placed(event: Event, results: dict[int, list[Side]]) -> list[Standing]:
-    """Places for these records: by wins, the event's tie-breaks, then the director's ruling. Exact ties share."""
+def placed(event: Event, results: dict[int, list[Side]], merits: Mapping[int, Any] | None = None) -> list[Standing]:
+    """Places by any `merits` from finals, then wins, the event's tie-breaks and the director's ruling. Ties share."""
     level = [
         Standing(player, sum([side.wins for side in record]), sum([side.spread for side in record]), record)
         for player, record in results.items()
@@ -128,7 +130,7 @@ def placed(event: Event, results: dict[int, list[Side]]) -> list[Standing]:
         *(TIE_BREAKS[name] for name in event.tournament.tie_breaks),
         lambda standing, _: event.entry_of[standing.player].tie_break,
     ]
-    groups = [level]
+    groups = list(_separate(level, lambda standing, _: merits[standing.player])) if merits else [level]
     for step in steps:
         groups = [part for group in groups for part in _separate(group, step)]
     table: list[Standing] = []
@@ -139,4 +141,13 @@ def placed(event: Event, results: dict[int, list[Side]]) -> list[Standing]:
 
 
 def standings(event: Event, grade: int, after_round: int | None = None) -> list[Standing]:
-    return placed(event, records(event, grade, after_round))
+    return list(_standings(event, grade, after_round))
+
+
+@lru_cache(maxsize=8)  # several views ask after each result
+def _standings(event: Event, grade: int, after_round: int | None) -> list[Standing]:
+    results = records(event, grade, after_round)
+    games = [
+        game for game in event.games_in(grade) if game.stage and (after_round is None or game.round <= after_round)
+    ]
+    return placed(event, results, stage_merits(games, results))

@@ -3,10 +3,10 @@
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QWidget
 
 from tdapp.errors import Refusal
-from tdapp.gui.widgets import Handler, Notice, button, column, label, panel
+from tdapp.gui.widgets import Handler, Notice, button, column, label, panel, scrolling
 
 Field = TypeVar("Field", bound=QWidget)
 
@@ -28,10 +28,6 @@ class Form(QDialog):
         if intro:
             self._form.addRow(label(intro, "quiet"))
         self._body = panel(self._form)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(self._body)
         self.confirm = button(confirm, primary=True)
         self.confirm.setDefault(True)
         self.buttons = QDialogButtonBox()
@@ -39,7 +35,7 @@ class Form(QDialog):
         self.buttons.addButton(button("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self._on_confirm)
         self.buttons.rejected.connect(self.reject)
-        self.setLayout(column(label(title, "heading"), scroller, self.notice, self.buttons, margin=16))
+        self.setLayout(column(label(title, "heading"), scrolling(self._body), self.notice, self.buttons, margin=16))
 
     def add(self, field: str, caption: str, widget: Field, hint: str = "") -> Field:
         """`field` is the name that a `Refusal` gives for this value. With no caption, it takes the whole row."""

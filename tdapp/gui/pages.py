@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tdapp.domain.events import Event
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import column
+from tdapp.gui.widgets import Handler, column
 from tdapp.reports.model import Report
 
 
@@ -59,6 +59,10 @@ class TournamentTab(Page):
     @property
     def ready(self) -> bool:
         return self.session.has_tournament(self.tournament)
+
+    def offer(self, tab: str) -> dict[str, Handler]:
+        """A `Notice`'s button to another tab."""
+        return {f"Go to {tab}": lambda: self.go_to(tab)}
 
     def go_to(self, tab: str) -> None:
         """Show another of this tournament's tabs."""

@@ -47,6 +47,9 @@ class ReportView(QScrollArea):
     def tables(self) -> list[TableView]:
         return [view.body for view in self._sections if isinstance(view.body, TableView)]
 
+    def selected_key(self) -> int | None:
+        return next((key for view in self.tables for key in view.selected_keys()), None)
+
     def show_report(self, report: Report | None) -> None:
         """Widgets are kept from one report to the next, so the selection and the scrolling stay."""
         self.report = report
@@ -105,7 +108,10 @@ class ReportView(QScrollArea):
             self._column.setStretch(2, 1 if lone else 0)
 
     def _follow(self, table: TableView) -> None:
-        """Keep the row that the keyboard is on in sight."""
+        """Keep one row selected among all the tables, and in sight."""
+        for other in self.tables if table.selectionModel().hasSelection() else ():
+            if other is not table:
+                other.clearSelection()
         if table.hasFocus() and (body := self.widget()):
             point = table.viewport().mapTo(body, table.visualRect(table.currentIndex()).center())
             self.ensureVisible(0, point.y(), 0, 40)

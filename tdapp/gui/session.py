@@ -41,7 +41,8 @@ class Session(QObject):
             self._on_change()
 
     def close(self) -> None:
-        self._watch.stop()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
         self.db.close()
 
     def _on_change(self) -> None:

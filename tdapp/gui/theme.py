@@ -115,7 +115,7 @@ def _style_sheet(c: Colours, points: float) -> str:
         #sidebar, #sidebar QListWidget {{ background: {c.sidebar}; border: none; outline: none; }}
         #sidebar QLabel {{ color: #ffffff; }}
         #sidebar QLabel[role=quiet] {{ color: #b4cdc7; }}
-        #sidebar QListWidget::item {{ color: #dceae6; padding: 8px; border-left: 4px solid transparent; }}
+        #sidebar QListWidget::item {{ color: #dceae6; padding: 0 8px; border-left: 4px solid transparent; }}
         #sidebar QListWidget::item:selected {{ color: #ffffff; background: #2a5a52; border-left-color: #f0c96a; }}
         #sidebar QListWidget::item:focus {{ background: #37736a; }}
     """

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from PySide6.QtCore import QDate, QRect, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QDateEdit,
     QFrame,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -100,6 +102,15 @@ def panel(layout: QLayout, role: str = "") -> QFrame:
     frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    """For when large text leaves too little room. It shows no bars until then."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(widget)
+    return area
 
 
 def labelled(text: str, widget: QWidget) -> QWidget:
@@ -275,6 +286,13 @@ class NumberField(TextField):
         if number is not None and number != math.floor(number):
             raise Refusal(f"“{self.text()}” is not a whole number.", self.field)
         return None if number is None else int(number)
+
+
+def tick_box(text: str, ticked: bool = False) -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setAccessibleName(text)
+    widget.setChecked(ticked)
+    return widget
 
 
 def counter(name: str, value: int, least: int, most: int) -> QSpinBox:

@@ -11,6 +11,7 @@ from tdapp.errors import Refusal
 from tdapp.gui.jobs import Job
 from tdapp.gui.menus import Menus
 from tdapp.gui.messages import tell
+from tdapp.gui.safety import Guard, offer_backup
 from tdapp.gui.session import Session
 from tdapp.gui.welcome import Welcome, ask_new_database, documents_folder, remember
 from tdapp.gui.workspace import Workspace
@@ -47,20 +48,19 @@ class MainWindow(QMainWindow):
 
     def open_file(self, path: Path) -> None:
         try:
-            db = open_database(path)
+            self.show_database(open_database(path))
         except Damaged as damage:
-            from tdapp.gui.safety import offer_backup
-
+            if self.session and not self.workspace:  # the damage showed only when a screen read it
+                self.close_database()
             offer_backup(self, path, str(damage), self.open_file)
         except Refusal as refusal:
             tell(self, str(refusal))
-        else:
-            self.show_database(db)
 
     def show_database(self, db: Database) -> None:
         assert db.path is not None
         self._let_go()
         self.session = session = Session(db)
+        self._guard = Guard(self, session)
         self.workspace = Workspace(session, self.menus.print_screen, self.menus.export_screen)
         session.setParent(self.workspace)
         session.said.connect(self.statusBar().showMessage)
@@ -70,7 +70,6 @@ class MainWindow(QMainWindow):
         self.menus.refresh()
         self.statusBar().showMessage("Every change is saved as you make it.")
         remember(db.path)
-        Job(session, session, lambda db, _: db.back_up("on opening"), lambda _: None)
 
     def close_database(self) -> None:
         self._let_go()
@@ -98,11 +97,13 @@ class MainWindow(QMainWindow):
         self._let_go()
 
     def _let_go(self) -> None:
-        if self.session and self.workspace:
+        if self.session:
             for dialog in self.findChildren(QDialog):
                 dialog.close()
-            for job in self.findChildren(Job):
+            for job in {*self.findChildren(Job), *self.session.findChildren(Job)}:
                 job.abandon()
-            self.workspace.hide()
+            if self.workspace:
+                self.workspace.hide()
+            self._guard.finish()
             self.session.close()
         self.session = self.workspace = None

@@ -5,12 +5,12 @@ import html
 from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from tdapp.gui.pages import Page
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Handler, button, column, label, panel, row
+from tdapp.gui.widgets import Handler, button, column, label, panel, row, scrolling
 from tdapp.store.careers import load_rulebook
 
 SECTIONS = {
@@ -39,7 +39,7 @@ class Workspace(Page):
         foot = column(button("Print…", on_print), button("Export…", on_export), self._rules, margin=12)
         self._sidebar = panel(column(heading, self._list, foot))
         self._sidebar.setObjectName("sidebar")
-        self.setLayout(layout := row(self._sidebar, column(self._stack, margin=14)))
+        self.setLayout(layout := row(self._sidebar, scrolling(panel(column(self._stack, margin=14)))))
         layout.setSpacing(0)
         self._fit_sidebar()
         self._list.currentTextChanged.connect(self.section)
@@ -68,6 +68,8 @@ class Workspace(Page):
 
     def _fit_sidebar(self) -> None:
         self._sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Club seasons") + 56)
+        for n in range(self._list.count()):
+            self._list.item(n).setSizeHint(QSize(1, self.fontMetrics().height() + 18))
 
     def _on_player_wanted(self, player: int) -> None:
         self.section("Players").show_player(player)

@@ -1,6 +1,9 @@
 """Ratings and expectancies for an event as it stands."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from tdapp.domain.events import Event
@@ -29,7 +32,8 @@ def entry_levels(grades: Iterable[Grade], entries: Iterable[Entry]) -> dict[int,
     return {entry.player: levels[entry.grade] for entry in entries if entry.grade in levels}
 
 
-def rate_event(event: Event) -> dict[int, Rated]:
+@lru_cache(maxsize=2)  # several views ask after each result
+def rate_event(event: Event) -> Mapping[int, Rated]:
     """The ratings that the results so far would give; for a finished event, the official ones."""
     parts = sorted((event, *event.joined), key=lambda part: part.tournament.id)
     entries = [entry for part in parts for entry in part.entries]
@@ -66,3 +70,18 @@ def expectancies(event: Event, so_far: bool = False) -> dict[int, Expectancy]:
         return Expectancy(len(opponents), wins, player in unsettled or not unsettled.isdisjoint(opponents))
 
     return {player: expectancy(player, opponents) for player, opponents in met.items()}
+
+
+def expected_so_far(event: Event, after_round: int | None = None) -> dict[int, float]:
+    """Rated players' expected wins over the games that they have played, for prizes and statistics.
+
+    A newcomer stands at their performance, so that meeting one does not put anybody out of the contest.
+    """
+    if after_round is not None:
+        event = replace(event, games=tuple(game for game in event.games if game.round <= after_round))
+    rated, met = rate_event(replace(event, joined=()) if event.joined else event), defaultdict(list)
+    for player, opponent, _ in played(event.games):
+        met[player].append(rated[opponent].as_opponent)
+        met[opponent].append(rated[player].as_opponent)
+    ratings = {player: event.before[player].rating for player in met}
+    return {p: expected_wins(event.rules, own, met[p]) for p, own in ratings.items() if own is not None}

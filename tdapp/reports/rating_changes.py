@@ -54,6 +54,8 @@ def expectancies_report(event: Event, part: Part = WHOLE) -> Report:
 
 
 def rating_changes(event: Event, part: Part = WHOLE) -> Report:
+    if event.published_results:
+        return _published_changes(event)
     rated, tournament = rate_event(event), event.tournament
     notes = [rules_note(event)]
     if not tournament.rated:
@@ -66,6 +68,20 @@ def rating_changes(event: Event, part: Part = WHOLE) -> Report:
         notes.append(f"Rated as one with {listed([other.tournament.name for other in event.joined])}.")
     tables = [_changes_table(event, grade, rated) for grade in part.grades(event)]
     return sheet(event, "Rating changes" if tournament.finished else "Ratings so far", tables, notes)
+
+
+def _published_changes(event: Event) -> Report:
+    tables = []
+    for grade in dict.fromkeys(result.grade for result in event.published_results):
+        results = sorted((r for r in event.published_results if r.grade == grade), key=lambda r: r.place or 0)
+        rows: list[list[Cell]] = []
+        for r in results:
+            old = event.before[r.player].rating if r.old_rating is None else r.old_rating
+            about: list[Cell] = [grade, r.place, event.names[r.player], status_before(event, r.player), shown(old)]
+            rows.append([*about, r.games, None, r.wins, None, shown(r.rating), shown_change(old, r.rating)])
+        keys = [result.player for result in results]
+        tables.append(Table(CHANGE_COLUMNS, rows, grade and f"Grade {grade}", keys=keys, opens="player"))
+    return sheet(event, "Rating changes", tables, ["As published."])
 
 
 def _changes_table(event: Event, grade: Grade, rated: Mapping[int, Rated]) -> Table:

@@ -7,6 +7,7 @@ from tdapp.domain.events import Event
 from tdapp.domain.names import counted
 from tdapp.gui.pages import Tabs, TournamentTab
 from tdapp.gui.session import Session
+from tdapp.gui.theme import preferences
 from tdapp.gui.tournaments.settings import ask_settings
 from tdapp.gui.widgets import Handler, button, column, label, menu_button, row
 from tdapp.reports.model import long_date
@@ -49,6 +50,8 @@ class TournamentPage(TournamentTab):
         top.setStretch(0, 1)
         self.setLayout(column(top, self.tabs))
         self.setFocusProxy(self.tabs.page(_tab_for_now(self.current)))
+        if preferences().contains(f"room/{self.current.tournament.uuid}"):
+            resolve_name("tdapp.gui.room.keeper:Keeper").of(session, tournament)  # its pages go on being rewritten
 
     def refresh(self) -> None:
         event, tournament = self.current, self.current.tournament

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from tdapp.actions.players import clubs
 from tdapp.actions.tournaments import MOST_ROUNDS, change_tournament, create_tournament
@@ -12,7 +12,7 @@ from tdapp.domain.names import required, tidy
 from tdapp.domain.tournaments import Tournament
 from tdapp.gui.forms import Form
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, DateField, TextField, counter, whole_numbers
+from tdapp.gui.widgets import Choice, DateField, TextField, counter, tick_box, whole_numbers
 
 _TIE_BREAKS = [
     ("spread",),
@@ -35,10 +35,7 @@ def club_box(session: Session, club: str = "") -> QComboBox:
 
 
 def _tick(form: Form, tournament: Tournament, field: str, text: str, hint: str = "") -> Readers:
-    box = QCheckBox(text)
-    box.setAccessibleName(text)
-    box.setChecked(getattr(tournament, field))
-    return {field: form.add(field, " ", box, hint).isChecked}
+    return {field: form.add(field, " ", tick_box(text, getattr(tournament, field)), hint).isChecked}
 
 
 def _basics(form: Form, session: Session, tournament: Tournament, club_event: bool) -> Readers:

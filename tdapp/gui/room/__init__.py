@@ -1,0 +1,1 @@
+"""The room's display and web pages."""
