@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tdapp.domain.careers import NEWCOMER, shown, shown_change
+from tdapp.domain.lists import AWARDS
 from tdapp.domain.names import counted, plain
 from tdapp.domain.players import Award, Player, distinct_names
 from tdapp.domain.standings import Side, sides
@@ -20,7 +21,6 @@ from tdapp.store.replay import in_order
 
 _DATE, _RATING, _GAMES = Column("Date", "date"), Column("Rating", "number"), Column("Games", "number")
 _STATUSES = {"new": "new", "prov": "provisional", "hist": "historic", "prov/hist": "provisional and historic"}
-_TITLES = {"GM": "Grand Master", "E": "Expert"}
 _RESULTS = {1.0: "won", 0.5: "tied", 0.0: "lost"}
 
 
@@ -49,7 +49,7 @@ class Record:
             "unrated" if career.rating is None else f"rated {shown(career.rating)}",
             _STATUSES.get(standing, ""),
             totals + " (career totals incomplete)" * (not career.complete) if totals else "",
-            *(_TITLES.get(award.title, award.title) for award in self._awards[-1:]),
+            *(AWARDS.get(award.title, award.title) for award in self._awards[-1:]),
             f"off the lists from {long_date(player.removed_from)}" if player.removed_from else "",
         ]
         return " · ".join(filter(None, parts))
@@ -113,7 +113,7 @@ class Record:
         return Table(columns, rows, heading, keys=opponents, opens="player")
 
     def awards(self, heading: str = "") -> Table:
-        rows = [(_TITLES.get(award.title, award.title), award.date) for award in self._awards]
+        rows = [(AWARDS.get(award.title, award.title), award.date) for award in self._awards]
         return Table([Column("Award"), _DATE], rows, heading)
 
     @cached_property

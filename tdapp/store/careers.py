@@ -12,6 +12,7 @@ from tdapp.rating.rule_sets import BUILT_IN, Rulebook
 from tdapp.store.rows import Rows
 
 _CAREER = "rating, career_wins, career_games, complete, established, last_active, ranked_on, precedence"
+_BEFORE = "date <= ?1 AND (date < ?1 OR (position, tournament) < (?2, ?3))"
 
 
 def load_rulebook(db: Rows) -> Rulebook:
@@ -20,15 +21,18 @@ def load_rulebook(db: Rows) -> Rulebook:
 
 
 def careers_before(
-    db: Rows, date: dt.date, position: int = -END_OF_DAY, players: Collection[int] | None = None
+    db: Rows, date: dt.date, position: int = -END_OF_DAY, players: Collection[int] | None = None, tournament: int = 0
 ) -> dict[int, Career]:
-    """Figures at the start of a day, or of the tournament at `position` in it. Those with no line are left out."""
-    who = "SELECT id FROM player" if players is None else "SELECT value AS id FROM json_each(?3)"
+    """Figures at the start of a day, or of the tournament at `position` in it. Those with no line are left out.
+
+    An undo can leave two tournaments in one position. Then the lower id, `tournament`, goes first.
+    """
+    who = "SELECT id FROM player" if players is None else "SELECT value AS id FROM json_each(?4)"
     found = db.execute(
         f"""SELECT player, {_CAREER} FROM ({who}) who CROSS JOIN _ledger ON _ledger.rowid = (
-                SELECT rowid FROM _ledger WHERE player = who.id AND date <= ?1 AND (date < ?1 OR position < ?2)
+                SELECT rowid FROM _ledger WHERE player = who.id AND {_BEFORE}
                 ORDER BY date DESC, rowid DESC LIMIT 1)""",
-        [date, position] if players is None else [date, position, json.dumps(list(players))],
+        [date, position, tournament] if players is None else [date, position, tournament, json.dumps(list(players))],
     )
     return {row[0]: Career._make(row[1:]) for row in found}
 
@@ -38,9 +42,8 @@ def careers_as_at(db: Rows, date: dt.date = dt.date.max, players: Collection[int
     return careers_before(db, date, END_OF_DAY + 1, players)
 
 
-def anyone_rated_before(db: Rows, date: dt.date, position: int) -> bool:
-    statement = "SELECT 1 FROM _ledger WHERE date <= ?1 AND (date < ?1 OR position < ?2) LIMIT 1"
-    return db.execute(statement, [date, position]).fetchone() is not None
+def anyone_rated_before(db: Rows, date: dt.date, position: int, tournament: int = 0) -> bool:
+    return bool(db.execute(f"SELECT 1 FROM _ledger WHERE {_BEFORE} LIMIT 1", [date, position, tournament]).fetchone())
 
 
 def ledger_lines(db: Rows, where: str = "1", values: Sequence[Any] = ()) -> list[Line]:

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from json import dumps
+from typing import Any
 
 from tdapp.errors import Refusal
 from tdapp.store.database import Database
+from tdapp.store.journal import JournalEntry
 
 
 @contextmanager
@@ -40,3 +42,31 @@ def contradictions(db: Database, tournaments: Collection[int]) -> int:
              + (SELECT count(*) - count(DISTINCT tournament || ' ' || round || ' ' || player) FROM seats WHERE round)
              + (SELECT count(*) FROM games JOIN tournament t ON t.id = tournament WHERE finished AND kind IS NULL)"""
     return int(db.execute(statement, [dumps(list(tournaments))]).fetchone()[0])
+
+
+def journal_entry(db: Database, id: int) -> JournalEntry:
+    for entry in db.journal.entries(f"WHERE id = {id:d}"):
+        return entry
+    raise Refusal(f"The audit trail has no entry {id}.")
+
+
+def packed_size(db: Database, entry: JournalEntry) -> int:
+    """In bytes: a guide to how long its rows take to read."""
+    found = db.execute("SELECT length(rows) FROM _journal_rows WHERE entry = ?", [entry.target or entry.id])
+    return int(found.fetchone()[0])
+
+
+def named_rows(edits: dict[str, dict[str, Any]], table: str) -> list[list[dict[str, Any]]]:
+    """Each row that an entry changed in this table, before and after, by column. Empty is no row."""
+    edit = edits.get(table, {"rows": []})
+    return [[dict(zip(edit["columns"], row or (), strict=False)) for row in pair] for pair in edit["rows"]]
+
+
+def tournaments_touched(db: Database, entry: JournalEntry) -> set[int]:
+    edits = db.journal.edits(entry)
+    rows = (row for table in ("game", "entry") for pair in named_rows(edits, table) for row in pair)
+    return {row["tournament"] for row in rows if row}
+
+
+def column_types(db: Database, table: str) -> dict[str, str]:
+    return dict(db.execute("SELECT name, type FROM pragma_table_info(?)", [table]))

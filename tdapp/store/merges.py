@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tdapp.domain.players import Redirect
+from tdapp.store.corrections import named_rows
 from tdapp.store.database import Database
 from tdapp.store.journal import JournalEntry
 from tdapp.store.rows import quoted
@@ -29,9 +30,9 @@ def merges_into(db: Database, player: int) -> list[Merge]:
     merges = []
     for entry in db.journal.entries(clauses) if redirects else ():
         edits = db.journal.edits(entry)
-        for gone, after in _rows(edits, "player"):
+        for gone, after in named_rows(edits, "player"):
             if gone and not after and gone["uuid"] in redirects:
-                into = next(new["player"] for old, new in _rows(edits, "redirect") if not old)
+                into = next(new["player"] for old, new in named_rows(edits, "redirect") if not old)
                 merges.append(Merge(gone["name"], gone["id"], into, redirects.pop(gone["uuid"]), entry))
     return merges
 
@@ -39,16 +40,16 @@ def merges_into(db: Database, player: int) -> list[Merge]:
 def take_apart(db: Database, merge: Merge) -> None:
     """Inside a change. Only the references to the player go back, so a score that was corrected since stays so."""
     edits, holder = db.journal.edits(merge.entry), merge.redirect.player
-    for before, after in _rows(edits, "player"):
+    for before, after in named_rows(edits, "player"):
         if not after:
             _restore(db, "player", before)
         else:
             for column in ("club", "removed_from"):
                 _revert(db, "player", column, before[column], after[column], "id", before["id"])
-    entered = [old["tournament"] for old, new in _rows(edits, "entry") if new and old["player"] == merge.player]
+    entered = [old["tournament"] for old, new in named_rows(edits, "entry") if new and old["player"] == merge.player]
     for table in db.sql.tables:
         columns = [key.columns[0] for key in table.foreign_keys if key.other_table == "player"]
-        rows = _rows(edits, table.name) if columns else []
+        rows = named_rows(edits, table.name) if columns else []
         for column in columns:
             for before, after in rows:
                 if after and before.get(column) == merge.player:
@@ -58,18 +59,12 @@ def take_apart(db: Database, merge: Merge) -> None:
                 for tournament in entered:
                     _revert(db, table.name, column, merge.player, holder, "tournament", tournament)
     for table_name in edits.keys() - {"player"}:
-        for before, after in _rows(edits, table_name):
+        for before, after in named_rows(edits, table_name):
             if not before:
                 db.execute(f"DELETE FROM {table_name} WHERE id = ?", [after["id"]])
             elif not after:
                 with suppress(sqlite3.IntegrityError):  # what it belonged to has been deleted since
                     _restore(db, table_name, before)
-
-
-def _rows(edits: dict[str, dict[str, Any]], table: str) -> list[list[dict[str, Any]]]:
-    """Each row before and after, by column; empty for no row."""
-    edit = edits.get(table, {"rows": []})
-    return [[dict(zip(edit["columns"], row or (), strict=False)) for row in pair] for pair in edit["rows"]]
 
 
 def _restore(db: Database, table: str, row: dict[str, Any]) -> None:

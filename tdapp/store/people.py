@@ -1,9 +1,5 @@
 """Queries about players and clubs."""
 
-from collections import defaultdict
-
-from tdapp.domain.names import plain
-from tdapp.domain.players import Alias, Player
 from tdapp.domain.tournaments import Game
 from tdapp.store.rows import Rows
 
@@ -12,29 +8,6 @@ _CLUBS = """WITH RECURSIVE known(name) AS (
                 VALUES ('') UNION ALL SELECT (SELECT min(club) FROM player WHERE club > known.name) FROM known
                 WHERE name IS NOT NULL)
             SELECT name FROM known WHERE name > '' UNION SELECT name FROM club"""
-
-
-class Directory:
-    """Everyone, to be searched by any part of a name, an alias or a club. It does not follow later changes."""
-
-    def __init__(self, db: Rows) -> None:
-        self.aliases: dict[int, list[str]] = defaultdict(list)
-        for alias in db.select(Alias):
-            self.aliases[alias.player].append(alias.name)
-        self._entries = sorted(
-            (plain("\n".join([player.name, player.club, *self.aliases.get(player.id, ())])), player)
-            for player in db.select(Player)
-        )
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    def find(self, text: str) -> list[Player]:
-        """Those who match every word, by name."""
-        found = self._entries
-        for word in plain(text).replace(",", " ").split():
-            found = [entry for entry in found if word in entry[0]]
-        return [player for _, player in found]
 
 
 def club_names(db: Rows) -> set[str]:

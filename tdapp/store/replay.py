@@ -11,13 +11,15 @@ from operator import itemgetter
 from typing import Any
 
 from tdapp.domain.careers import ListEntry, PublishedResult
+from tdapp.domain.rules import RulePeriod, RuleSet
 from tdapp.domain.tournaments import Entry, Grade, Tournament
-from tdapp.errors import Progress, unwatched
+from tdapp.errors import Progress, Refusal, unwatched
 from tdapp.rating.engine import Played
 from tdapp.rating.events import entry_levels
 from tdapp.rating.ledger import END_OF_DAY, Step, already_published, replay
 from tdapp.store.careers import careers_before, load_rulebook
 from tdapp.store.journal import Edits
+from tdapp.store.lists import refresh_latest
 from tdapp.store.rows import Rows
 
 _PLAYED = """SELECT player, opponent, ((score > opponent_score) + (score >= opponent_score)) / 2.0
@@ -28,6 +30,7 @@ _RATED_COLUMNS = {
     "entry": ("tournament", "player", "grade", "regraded"),
     "game": ("tournament", "player", "opponent", "score", "opponent_score"),
     "published_result": ("tournament", "player", "games", "wins", "rating"),
+    "rule_set": RuleSet._fields,
     "list_entry": ("date", *ListEntry._fields),
 }
 
@@ -61,7 +64,8 @@ def first_date_affected(db: Rows, edits: Edits, columns: dict[str, list[str]]) -
         pairs = ((was and pick(was), now and pick(now)) for was, now in edits.get(table, {}).values())
         return {row for was, now in pairs if was != now for row in (was, now) if row}
 
-    if any(edits.get(table) for table in ("rule_set", "rule_period", "suspension")):
+    in_use = any(db.count(RulePeriod, rules=row[0]) for row in changed("rule_set"))
+    if in_use or edits.get("rule_period") or edits.get("suspension"):
         return dt.date.min
     moved = changed("tournament")
     dates = [date for date, finished, *_ in moved if finished] + [row[0] for row in changed("list_entry")]
@@ -76,10 +80,14 @@ def rerate(db: Rows, start: dt.date) -> None:
     """Replace the ledger's lines from `start` on."""
     watch = _watch.get() or Watch()
     watch.start = min(watch.start, start)
-    lines = replay(steps(db, start, watch.progress), load_rulebook(db), careers_before(db, start))
+    rulebook = load_rulebook(db)
+    if not rulebook.schedule or any(period.rules not in rulebook.rule_sets for period in rulebook.schedule):
+        raise Refusal("That would leave the schedule without rules that it needs. Change the schedule first.")
+    lines = replay(steps(db, start, watch.progress), rulebook, careers_before(db, start))
     rows = [line[:-1] + line.after for line in lines]
     db.execute("DELETE FROM _ledger WHERE date >= ?", [start])
     db.sql.conn.executemany(f"INSERT INTO _ledger VALUES (?{', ?' * 16})", rows)
+    refresh_latest(db, start)
 
 
 def in_order(tournament: Tournament) -> tuple[dt.date, int, int]:

@@ -1,25 +1,18 @@
 """The one way that the window changes the past: rehearse, show who changes, take a reason, apply."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tdapp.actions.previews import Action, apply, rating_effects
-from tdapp.errors import Cancelled, Progress
-from tdapp.gui.jobs import Work, run_blocking
-from tdapp.gui.messages import tell
-from tdapp.gui.officer.dialogs import Sheet
+from tdapp.errors import Progress
+from tdapp.gui.officer.dialogs import Sheet, run_promptly
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.widgets import Handler, Notice, TextField, button, label, row
 from tdapp.reports.model import Report
 from tdapp.store.database import Database
-
-BLINK = 0.08  # seconds
-Result = TypeVar("Result")
 
 
 def apply_correction(
@@ -42,30 +35,14 @@ def apply_correction(
             def keep(db: Database, progress: Progress) -> None:
                 apply(db, action, reason, revision if effects.sections else None, progress)
 
-            _run(window, session, "Re-rating…", keep, lambda _: done and done())
+            run_promptly(window, session, "Re-rating…", keep, lambda _: done and done())
 
         if effects.sections:
             _ask(window, title, replace(effects, subtitle=title), confirm)
         else:
             confirm("")
 
-    _run(window, session, "Working out who would change…", rehearse, rehearsed)
-
-
-def _run(parent: QWidget, session: Session, caption: str, work: Work[Result], done: Callable[[Result], object]) -> None:
-    """Work here and now; or, if it turns out to be long, start it again off the main thread."""
-    deadline = time.thread_time() + BLINK
-
-    def hurry(share: float) -> None:
-        if time.thread_time() > deadline and share < 0.5 and session.db.path:
-            raise Cancelled
-
-    try:
-        result = work(session.db, hurry)
-    except Cancelled:
-        run_blocking(parent, session, caption, work, done, lambda message: tell(parent, message))
-    else:
-        done(result)
+    run_promptly(window, session, "Working out who would change…", rehearse, rehearsed)
 
 
 def _ask(parent: QWidget, title: str, effects: Report, confirm: Callable[[str], None]) -> None:
@@ -83,6 +60,6 @@ def _ask(parent: QWidget, title: str, effects: Report, confirm: Callable[[str], 
             sheet.accept()
 
     (go := button("Apply", on_apply, primary=True)).setDefault(True)
-    sheet.present(summary, tabs, row(label("Reason", wrap=False), reason), report=lambda: effects, confirm=go)
+    sheet.present(summary, tabs, row(label("Reason", wrap=False), reason), report=lambda use: use(effects), confirm=go)
     summary.say(" ".join(["Nothing has been changed yet.", *effects.notes]))
     reason.setFocus()

@@ -11,6 +11,7 @@ from tdapp.gui.forms import Form
 from tdapp.gui.jobs import JobBar
 from tdapp.gui.officer.previews import apply_correction
 from tdapp.gui.pages import Page
+from tdapp.gui.picker import PlayerPicker
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.widgets import Choice, Notice, Toolbar, button, column
@@ -21,14 +22,13 @@ from tdapp.store.database import Database
 
 
 def ask_merge_with(parent: QWidget, session: Session, player: Player) -> None:
-    from tdapp.gui.picker import PlayerPicker
-
     form = Form(parent, "Merge two records", f"Which other record is also {player.name}?", "Next")
     picker = form.add("player", "Other record", PlayerPicker(session, "Other record"))
+    picker.left_out = [player.id]
 
     def go_on() -> None:
         other = picker.value()
-        if other is None or other == player.id:
+        if other is None:
             raise Refusal("Type a few letters of the other record's name, and choose it.", "player")
         ask_merge(parent, session, player, session.db.get(Player, other), go_to_page=True)
 
@@ -37,7 +37,8 @@ def ask_merge_with(parent: QWidget, session: Session, player: Player) -> None:
 
 def ask_merge(parent: QWidget, session: Session, one: Player, other: Player, go_to_page: bool = False) -> None:
     intro = "The two histories become one, and the other name becomes an alias. They can be separated at any time."
-    form = Form(parent.window(), "Merge two records", intro, "Merge")
+    window = parent.window()
+    form = Form(window, "Merge two records", intro, "Merge")
     careers = careers_as_at(session.db, players=[one.id, other.id])
     games = {player: careers.get(player.id, NEWCOMER).games for player in (one, other)}
     options = [
@@ -55,9 +56,7 @@ def ask_merge(parent: QWidget, session: Session, one: Player, other: Player, go_
                 session.player_wanted.emit(keep.id)
 
         title = f"Merge {duplicate.name} into {keep.name}"
-        apply_correction(
-            form.parentWidget() or form, session, title, lambda db: merge_players(db, keep.id, duplicate.id), merged
-        )
+        apply_correction(window, session, title, lambda db: merge_players(db, keep.id, duplicate.id), merged)
 
     form.ask(merge)
 

@@ -9,16 +9,17 @@ from tdapp.actions import players
 from tdapp.actions.merging import unmerge
 from tdapp.domain.players import Alias, Player
 from tdapp.errors import Refusal
-from tdapp.gui.officer.dialogs import Sheet
+from tdapp.gui.officer.dialogs import chosen
 from tdapp.gui.officer.previews import apply_correction
 from tdapp.gui.pages import Page
 from tdapp.gui.people import forms
 from tdapp.gui.people.duplicates import ask_merge_with
 from tdapp.gui.people.tabs import ReportTab, page_top, tabbed
-from tdapp.gui.report_view import ReportView
+from tdapp.gui.report_dialog import ReportDialog
 from tdapp.gui.session import Session
 from tdapp.gui.widgets import Handler, Notice, Toolbar, button, column, label, menu_button
 from tdapp.rating.ledger import Line
+from tdapp.reports.explanation import explanation
 from tdapp.reports.model import Column, Report, Section, Table
 from tdapp.reports.player import Record
 from tdapp.reports.sheets import Part
@@ -113,20 +114,17 @@ class PlayerPage(Page):
         apply_correction(self, self.session, title, lambda db: players.delete_player(db, id))
 
     def _line(self) -> Line:
-        return self.record.lines[_selected(self._ledger, "Choose a line of the ledger first.")]
+        return self.record.lines[chosen(self._ledger.view.tables[0], "a line of the ledger")]
 
     def _on_explain(self) -> None:
         line = self._line()
         if line.kind != "rated" or line.tournament is None:
             raise Refusal("That figure is taken as it was published or decided, so there is no working to show.")
-        from tdapp.reports.explanation import explanation
 
         # Of tournaments that are rated as one, the player may have been in only one.
         whole = self.session.load(line.tournament)
         event = next(part for part in (whole, *whole.joined) if self.id in part.entry_of)
-        report = explanation(event, Part(player=self.id))
-        (view := ReportView()).show_report(report)
-        Sheet(self, f"{report.title}: {report.subtitle}").present(view, report=lambda: report)
+        ReportDialog(self.window(), explanation(event, Part(player=self.id)))
 
     def _on_open(self) -> None:
         if (tournament := self._line().tournament) is None:
@@ -147,18 +145,12 @@ class PlayerPage(Page):
         return Table([Column("Name"), Column("What it is")], rows, keys=range(len(rows)))
 
     def _on_remove_alias(self) -> None:
-        if not isinstance(alias := self._others[_selected(self._names, "Choose an alias first.")], Alias):
+        if not isinstance(alias := self._others[chosen(self._names.view.tables[0], "an alias")], Alias):
             raise Refusal("That is a merged record, not an alias.")
         players.remove_alias(self.session.db, alias.id)
 
     def _on_separate(self) -> None:
-        if not isinstance(merge := self._others[_selected(self._names, "Choose a merged record first.")], Merge):
+        if not isinstance(merge := self._others[chosen(self._names.view.tables[0], "a merged record")], Merge):
             raise Refusal("That is only an alias. Choose a merged record.")
         id, merged, title = self.id, merge.player, f"Separate {merge.name} from {self.record.player.name}"
         apply_correction(self, self.session, title, lambda db: unmerge(db, id, merged))
-
-
-def _selected(tab: ReportTab, otherwise: str) -> int:
-    if (key := tab.view.tables[0].selected_key()) is None:
-        raise Refusal(otherwise)
-    return key

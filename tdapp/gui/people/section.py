@@ -4,7 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedLayout
 
+from tdapp.actions.lookup import Directory
 from tdapp.domain.names import counted
+from tdapp.domain.players import Player
 from tdapp.gui.pages import Page
 from tdapp.gui.people.clubs import ClubList, ClubPage
 from tdapp.gui.people.duplicates import Duplicates
@@ -15,15 +17,13 @@ from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.widgets import Notice, TextField, Toolbar, button, column, label, panel
 from tdapp.reports.model import Report
-from tdapp.reports.people import players_report, players_table
-from tdapp.store.people import Directory
+from tdapp.reports.people import by_name, players_table
 
 
 class PlayerList(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.search = TextField("Find a player", hint="Find by name or club")
-        self.search.setClearButtonEnabled(False)
+        self.search = TextField("Find a player", hint="Find by name or alias")
         self.search.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
         self.search.textChanged.connect(self._on_search)
         self.search.installEventFilter(self)
@@ -40,11 +40,11 @@ class PlayerList(Page):
         self.setFocusProxy(self.search)
 
     def refresh(self) -> None:
-        self._directory = Directory(self.session.db)
+        self._everyone, self._directory = by_name(self.session.db), Directory(self.session.db)
         self._on_search()
 
     def report(self) -> Report:
-        return players_report(self.session.db, self.search.text())
+        return Report("Players", sections=[players_table(self.session.db, self._found())])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """From the search box, Down goes to the first player found, and Enter opens them."""
@@ -57,11 +57,14 @@ class PlayerList(Page):
             self.table.keyPressEvent(event)
         return True
 
+    def _found(self) -> list[Player]:
+        return self._directory.search(self.search.text()) if self.search.text().strip() else self._everyone
+
     def _on_search(self) -> None:
-        directory, found = self._directory, self._directory.find(self.search.text())
-        self.table.show_table(players_table(self.session.db, directory, found, lazily=True))
-        self._count.setText(f"{len(found):,} of " * (len(found) < len(directory)) + counted(len(directory), "player"))
-        self._notice.say("" if directory else "Add the first player, or import a rating list from the File menu.")
+        found, everyone = self._found(), len(self._everyone)
+        self.table.show_table(players_table(self.session.db, found, lazily=True))
+        self._count.setText(f"{len(found):,} of " * (len(found) < everyone) + counted(everyone, "player"))
+        self._notice.say("" if everyone else "Add the first player, or import a rating list from the File menu.")
 
     def _on_added(self, player: int) -> None:
         self.search.clear()
