@@ -4,12 +4,18 @@ import datetime as dt
 import random
 from pathlib import Path
 
+from tdapp.actions.awards import confirm_awards, suggest_awards
 from tdapp.actions.catalogue import Request, build_report
 from tdapp.actions.draws import draw_round_robin
 from tdapp.actions.entries import enter_players
 from tdapp.actions.grades import cut_grades
+from tdapp.actions.lists import publish_list
+from tdapp.actions.meetings import start_meeting
 from tdapp.actions.players import add_player
+from tdapp.actions.prizes import set_place_prizes
+from tdapp.actions.seasons import start_season
 from tdapp.actions.tournaments import create_tournament, finish_tournament
+from tdapp.domain.seasons import Season
 from tdapp.domain.tournaments import Game, Tournament
 from tdapp.errors import Refusal
 from tdapp.pairing.grading import splits
@@ -17,6 +23,7 @@ from tdapp.rating.rule_sets import DEFAULT_RULES, rulebook_named
 from tdapp.reports.writing import write_report
 from tdapp.store.database import Database
 from tdapp.store.events import tournaments
+from tdapp.store.seasons import load_season
 
 _GIVEN = [
     "Aroha", "Basil", "Cleo", "Dougal", "Esme", "Farid", "Greta", "Hēmi", "Ines", "Jarrah", "Kiri", "Lachlan", "Māia",
@@ -43,10 +50,10 @@ def write_demo(folder: Path) -> Path:
         raise Refusal(f"The folder {folder} could not be made: {error.strerror}.") from error
     if not path.exists():
         with Database.in_memory(rulebook_named(DEFAULT_RULES)) as db:
-            fill_demo(db, dt.date.today())
+            _add_trimmings(db, fill_demo(db, dt.date.today()))
             db.copy_to(path)
     with Database.open(path) as db:
-        finished = next((t.id for t in tournaments(db) if t.finished), None)
+        finished = next((t.id for t in tournaments(db) if t.finished and t.rated), None)
         for kind, tournament in [("standings", None), ("rating-changes", finished), ("ratings", None)]:
             report = build_report(db, kind, Request(tournament))
             for suffix in (".xlsx", ".pdf"):
@@ -54,7 +61,8 @@ def write_demo(folder: Path) -> Path:
     return path
 
 
-def fill_demo(db: Database, today: dt.date) -> None:
+def fill_demo(db: Database, today: dt.date) -> dict[int, float]:
+    """The players and their tournaments. Gives each player's true strength."""
     dice = random.Random(35)
     names = dice.sample([f"{given} {surname}" for given in _GIVEN for surname in _SURNAMES], _PLAYERS)
     events = _SEASONS * len(_CALENDAR)
@@ -90,6 +98,24 @@ def fill_demo(db: Database, today: dt.date) -> None:
         hold(f"{title} {date.year}", date, games, 36 if games == 15 else dice.choice([24, 31, 32]), games)
         strengths |= {player: strength + dice.gauss(2, 15) for player, strength in strengths.items()}
     hold("Kōwhai Bay Open", today, 7, 24, 3.55)
+    return strengths
+
+
+def _add_trimmings(db: Database, strengths: dict[int, float]) -> None:
+    """Prizes, awards, a published list and a club season, so that no screen is empty."""
+    dice, latest = random.Random(7), tournaments(db)[0]
+    confirm_awards(db, suggest_awards(db)[2:])
+    publish_list(db, dt.date(latest.date.year - 1, 12, 31))
+    nights = [latest.date - dt.timedelta(weeks=n) for n in range(6, 0, -1)]
+    season = Season("Club grades", _CLUBS[2], nights[0], club_ratings=True)
+    season = start_season(db, season, [latest.date + dt.timedelta(weeks=4)])
+    members = load_season(db, season.id).members()
+    for night in nights:
+        with db.change(f"club night of {night}"):
+            meeting = start_meeting(db, season.id, night, [player for player in members if dice.random() < 0.8])
+            db.update(*(_played(game, strengths, dice) for game in db.select(Game, tournament=meeting.id, kind=None)))
+            finish_tournament(db, meeting.id)
+    set_place_prizes(db, latest.id, [8000, 5000, 3000], ["high-game", "expectancy"])
 
 
 def _played(game: Game, strengths: dict[int, float], dice: random.Random) -> Game:

@@ -73,6 +73,6 @@ def ratings_too_late(db: Database, event: Event) -> str:
         return ""
     names = listed(list(dict.fromkeys(event.names[listing.player] for listing in listings)), most=3)
     return (
-        f"{names} would be rated as new, because the list that rates them is dated {min(each.date for each in listings)}. "
+        f"{names} would be rated as new, because their list is dated {min(each.date for each in listings)}. "
         "A tournament starts from lists dated before its last day. Check both dates."
     )

@@ -189,4 +189,4 @@ def _seat(db: Database, event: Event, entry: Entry, round: int) -> None:
         return sum(1 if game.starter == player else -1 for game in games if player in game.players)
 
     first, second = sorted([entry.player, bye.player], key=lead_in_starts)
-    db.update(Game(*bye[:3], free_table(db, event, grade, round), first, second, started=1, id=bye.id))
+    db.update(Game(*bye[:3], free_table(db, event, grade, round), first, second, started=1, stage=bye.stage, id=bye.id))

@@ -40,9 +40,9 @@ def _open_game(event: Event, round: int, player: int) -> Game:
 
 def _between(game: Game, player: int, opponent: int | None) -> Game:
     if opponent is None:
-        return Game(*game[:3], None, player, None, "bye", id=game.id)
+        return Game(*game[:3], None, player, None, "bye", stage=game.stage, id=game.id)
     players = (opponent, player) if game.opponent == player else (player, opponent)
-    return Game(*game[:4], *players, started=game.started, id=game.id)
+    return Game(*game[:4], *players, started=game.started, stage=game.stage, id=game.id)
 
 
 def _mend_future(db: Database, event: Event, made: list[Game], missed: list[Game]) -> str:

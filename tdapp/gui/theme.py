@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-from tdapp.files import data_folder
+from tdapp.files import RESOURCES, data_folder
 
 
 class Colours(NamedTuple):
@@ -104,6 +104,12 @@ def _style_sheet(c: Colours, points: float) -> str:
         QLineEdit:disabled {{ background: {c.window}; }}
         QLineEdit[role=large] {{ font-size: {points * 1.4}pt; }}
         QComboBox, QAbstractSpinBox {{ min-height: {points * 4 / 3 + 12:.0f}px; }}
+        QCheckBox::indicator, QAbstractItemView::indicator {{
+            width: {points * 1.4:.0f}px; height: {points * 1.4:.0f}px;
+            background: {c.base}; border: 1px solid {c.quiet}; border-radius: 3px; }}
+        QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+            background: {LIGHT.accent}; image: url("{(RESOURCES / "tick.png").as_posix()}"); }}
+        QCheckBox:focus {{ background: {c.selected}; }}
         QTableView {{ border: 1px solid {c.line}; }}
         QTableView:focus {{ border-color: {c.accent}; }}
         QHeaderView::section {{ background: {c.window}; color: {c.quiet}; font-weight: 600; padding: 4px 8px;

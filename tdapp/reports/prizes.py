@@ -46,11 +46,12 @@ def _prize_rows(event: Event, grade: str, awarded: Awarded) -> list[list[Cell]]:
         return [[grade, title, None, "not yet won", prize.cents / 100 or None, note]]
     title += ", shared" * (len(awarded.winners) > 1)
     winners = {player: mark for mark in awarded.winners for player in mark.players}
-    return [
-        [grade, title, event.names[player], "" if ruled else _figure(prize.kind, mark)]
-        + [awarded.shares[player] / 100 or None, note if n == len(winners) else ""]
-        for n, (player, mark) in enumerate(winners.items(), 1)
-    ]
+    rows: list[list[Cell]] = []
+    for player, mark in winners.items():
+        figure = "" if ruled else _figure(prize.kind, mark)
+        rows.append([grade, title, event.names[player], figure, awarded.shares[player] / 100 or None, ""])
+    rows[-1][-1] = note
+    return rows
 
 
 def prize_list(event: Event, prizes: Sequence[Prize], part: Part = WHOLE) -> Report:
@@ -79,7 +80,8 @@ def statistics_report(event: Event, part: Part = WHOLE) -> Report:
         field = Field(event, standings(event, grade.id, part.round), expected)
         rows: list[list[Cell]] = []
         for kind, contest in CONTESTS.items():
-            best, second, *_ = [*ranked(contest, field), [], []]
+            levels = iter(ranked(contest, field))
+            best, second = next(levels, []), next(levels, [])
             after = f"{_who(event, *second[:3])}, {second[0].figure:z.{contest.places}f}" if second else ""
             rows += [[grade.name, contest.title, _who(event, mark), _figure(kind, mark), after] for mark in best]
         tables.append(Table(columns, rows, f"{grade_title(grade)}, {progress_note(event, grade, part.round)}"))
@@ -92,7 +94,7 @@ def teams_report(event: Event, part: Part = WHOLE) -> Report:
     in_round = {total.team: total for total in team_totals(event, table, last)}
     totals = team_totals(event, table)
     figures = [(total.wins, total.spread) for total in totals]
-    rows = [
+    rows: list[list[Cell]] = [
         [figures.index(figure) + 1, t.team, len(t.players), t.games, t.wins, t.spread, in_round[t.team].wins]
         for t, figure in zip(totals, figures, strict=True)
     ]

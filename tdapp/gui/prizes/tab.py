@@ -120,8 +120,19 @@ class PrizesTab(TournamentTab):
         note = form.add("note", "Note", TextField("Note", prize.note))
 
         def save() -> None:
-            about = grade.value(), kind.value(), place.value(), prize_class.value(), round(100 * (amount.number() or 0))
-            terms = title.text(), exclusive.isChecked(), first.whole(), last.whole(), winner.value(), note.text()
-            save_prize(self.session.db, Prize(self.tournament, *about, *terms, prize.id))
+            changed = prize._replace(
+                grade=grade.value(),
+                kind=kind.value(),
+                place=place.value(),
+                prize_class=prize_class.value(),
+                cents=round(100 * (amount.number() or 0)),
+                title=title.text(),
+                exclusive=exclusive.isChecked(),
+                first_round=first.whole(),
+                last_round=last.whole(),
+                winner=winner.value(),
+                note=note.text(),
+            )
+            save_prize(self.session.db, changed)
 
         form.ask(save)

@@ -70,7 +70,7 @@ class GradesTab(TournamentTab):
         self._question.setText(f"{counted(players, 'player')}, {counted(games, 'game')} each")
         if (found := splits(players, games)) != self._splits:
             self._splits = found
-            rows = [[" + ".join(map(str, split.sizes)), _fit(split), split.byes] for split in found]
+            rows = [(" + ".join(map(str, split.sizes)), _fit(split), split.byes) for split in found]
             columns = [Column("Grades"), Column("Round robins"), Column("Byes", "number")]
             self.plans.show_table(Table(columns, rows, keys=range(len(found))))
             self.plans.select_keys([0])

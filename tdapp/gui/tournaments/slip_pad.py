@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QRegularExpression, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from tdapp.domain.events import Event
 from tdapp.domain.slips import Slip, check_score, query_score, verdict
@@ -42,15 +42,18 @@ class SlipPad(QFrame):
         self.message.setMinimumHeight(2 * self.fontMetrics().height())
 
         grid = QGridLayout(self)
-        for widget, *place in [
-            *((label("Table", "quiet"), 0, 0), (self.table, 1, 0), (label("Score", "quiet"), 0, 2)),
-            *((self._names[n], n + 1, 1) for n in (0, 1)),
-            *((self.scores[n], n + 1, 2) for n in (0, 1)),
-            *((self._captions[self.spread], 0, 3), (self.spread, 2, 3), (self._captions[self.bonus_words[0]], 0, 4)),
-            *((self.bonus_words[n], n + 1, 4) for n in (0, 1)),
-            (self.message, 3, 0, 1, 5),
-        ]:
-            grid.addWidget(widget, *place)
+        columns: list[list[QWidget | None]] = [
+            [label("Table", "quiet"), self.table],
+            [None, *self._names],
+            [label("Score", "quiet"), *self.scores],
+            [self._captions[self.spread], self.spread],
+            [self._captions[self.bonus_words[0]], *self.bonus_words],
+        ]
+        for across, widgets in enumerate(columns):
+            for down, widget in enumerate(widgets):
+                if widget:
+                    grid.addWidget(widget, down, across)
+        grid.addWidget(self.message, 3, 0, 1, len(columns))
         grid.setColumnStretch(1, 1)
         for name in self._names:
             name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
