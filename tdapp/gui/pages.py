@@ -1,5 +1,8 @@
 """Screens. Only one that can be seen is refreshed after a change; the others catch up when they are shown."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Any
 
@@ -10,6 +13,15 @@ from tdapp.domain.events import Event
 from tdapp.gui.session import Session
 from tdapp.gui.widgets import Handler, column
 from tdapp.reports.model import Report
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    """An exception that escapes from one of Qt's event handlers can crash PySide itself."""
+    try:
+        yield
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 class Page(QWidget):
@@ -37,7 +49,8 @@ class Page(QWidget):
             self._catch_up()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
+        with _reported():
+            self._catch_up()
 
     def _catch_up(self) -> None:
         if self._stale and self.ready:
@@ -98,7 +111,8 @@ class Tabs(QTabWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._on_turn()
+        with _reported():
+            self._on_turn()
 
     def _on_turn(self) -> None:
         title, layout = self.titles[self.currentIndex()], self.currentWidget().layout()

@@ -1,5 +1,7 @@
 """A whole report on the screen: its notes, tables and charts, in one scrolling column."""
 
+from collections import defaultdict
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
@@ -80,6 +82,13 @@ class ReportView(QScrollArea):
                 view.body.setVisible(bool(section.rows))
             else:
                 view.body.show_figure(section)  # type: ignore[attr-defined]
+        alike = defaultdict(list)
+        for table in self.tables:
+            alike[tuple(table.rows.columns)].append(table)
+        for tables in alike.values():  # one grade's columns line up with the next
+            widths = [max(each) for each in zip(*(table.widths for table in tables), strict=True)]
+            for table in tables:
+                table.set_widths(widths)
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -26,7 +26,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _SELECTED = QStyle.StateFlag.State_Selected
 _PADDING = 8
-_ROWS_MEASURED = 60
+_ROWS_MEASURED = 40
 
 
 class TableModel(QAbstractTableModel):
@@ -120,6 +120,7 @@ class TableView(QTableView):
 
     def __init__(self, name: str, several: bool = False) -> None:
         super().__init__()
+        self.widths: list[int] = []
         self.setAccessibleName(name)
         self.rows = TableModel(self)
         self.setModel(self.rows)
@@ -139,7 +140,6 @@ class TableView(QTableView):
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
-        self._widths: list[int] = []
         self.doubleClicked.connect(self._on_open)
         self.selectionModel().selectionChanged.connect(self.selection_moved)
 
@@ -175,7 +175,7 @@ class TableView(QTableView):
     def full_height(self) -> int:
         """The height at which no row is hidden."""
         rows = len(self.rows.order) * self.verticalHeader().defaultSectionSize()
-        bar = self.horizontalScrollBar().sizeHint().height() if sum(self._widths) > self.viewport().width() else 0
+        bar = self.horizontalScrollBar().sizeHint().height() if sum(self.widths) > self.viewport().width() else 0
         return rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth() + bar
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -188,28 +188,36 @@ class TableView(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.set_widths(self.widths)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.widths:
             self._measure()
-        return super().viewportEvent(event)
 
     def _on_open(self) -> None:
         if (key := self.selected_key()) is not None:
             self.opened.emit(key)
 
+    def set_widths(self, widths: list[int]) -> None:
+        """What each column needs. Any spare width is shared among them in proportion."""
+        self.widths = widths
+        scale = max(1.0, self.viewport().width() / max(sum(widths), 1))
+        for n, width in enumerate(widths):
+            self.setColumnWidth(n, int(width * scale))
+
     def _measure(self) -> None:
-        """Size the columns from a sample of rows, and share any spare width among them."""
+        """Size the columns from a sample of rows."""
         metrics, model = self.fontMetrics(), self.rows
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 10)
         sample = range(0, len(model.order), len(model.order) // _ROWS_MEASURED + 1)
+        rows = [model.table.rows[model.order[row]] for row in sample]
         widths = []
-        for n, (_, column) in enumerate(model.columns):
-            longest = sorted({model.text(row, n) for row in sample}, key=len)[-3:]
-            room = "nnn" if column.style == "text" and len(sample) < len(model.order) else "n"
+        for n, column in model.columns:
+            longest = sorted({text_of(row[n], column) for row in rows}, key=len)[-3:]
+            room = "nnnn" if column.style == "text" and len(sample) < len(model.order) else "n"
             cells = max((metrics.horizontalAdvance(text + room) for text in longest), default=0)
             widths.append(max(cells, int(metrics.horizontalAdvance(column.heading) * 1.18)) + 2 * _PADDING)
-        self._widths = widths
-        spare = max(0, self.viewport().width() - sum(widths))
-        shares = [3 if column.style == "text" else 1 for _, column in model.columns]
-        for n, width in enumerate(widths):
-            self.setColumnWidth(n, width + spare * shares[n] // sum(shares))
+        self.set_widths(widths)

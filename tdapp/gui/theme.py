@@ -88,6 +88,7 @@ def _style_sheet(c: Colours, points: float) -> str:
         QLabel[role=heading] {{ font-size: {points * 1.1}pt; font-weight: 600; }}
         QLabel[role=quiet] {{ color: {c.quiet}; }}
         QLabel[role=problem] {{ color: {c.problem_text}; font-weight: 600; }}
+        QLabel[role=query] {{ padding: 6px; }}
         QFrame[role=info] {{ background: {c.info}; border-radius: 6px; }}
         QFrame[role=query] {{ background: {c.query}; border-radius: 6px; }}
         QFrame[role=refusal] {{ background: {c.problem}; border-radius: 6px; }}
@@ -104,6 +105,7 @@ def _style_sheet(c: Colours, points: float) -> str:
         QLineEdit:disabled {{ background: {c.window}; }}
         QLineEdit[role=large] {{ font-size: {points * 1.4}pt; }}
         QComboBox, QAbstractSpinBox {{ min-height: {points * 4 / 3 + 12:.0f}px; }}
+        QComboBox {{ padding: 0 8px; }}
         QCheckBox::indicator, QAbstractItemView::indicator {{
             width: {points * 1.4:.0f}px; height: {points * 1.4:.0f}px;
             background: {c.base}; border: 1px solid {c.quiet}; border-radius: 3px; }}

@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(session, self.menus.print_screen, self.menus.export_screen)
         session.setParent(self.workspace)
         session.said.connect(self.statusBar().showMessage)
-        session.changed.connect(self.menus.refresh)
+        session.changed.connect(self._on_change)
         self.setCentralWidget(self.workspace)
         self.setWindowTitle(f"{db.path.stem} – tdapp")
         self.menus.refresh()
@@ -95,6 +95,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._let_go()
+
+    def _on_change(self) -> None:
+        self.menus.refresh()
+        if self.session and (last := self.session.db.journal.next_undo()):
+            self.statusBar().showMessage(f"Saved: {last.label}. Undo is in the Edit menu.")
 
     def _let_go(self) -> None:
         if self.session:

@@ -159,5 +159,9 @@ def _closing_steps(rules: RuleSet, own: Rated) -> Iterator[Step]:
         yield "Participation", f"{own.games} ÷ {_number(1 / rules.participation)}", own.participation
     if not rules.keeps_fractions:
         yield "Total", "", own.unrounded
-    how = "carried forward whole, and shown rounded down" if rules.keeps_fractions else "rounded, with a half going up"
+    how = (
+        "carried forward with its fraction, and shown rounded down"
+        if rules.keeps_fractions
+        else "rounded, with a half going up"
+    )
     yield "New rating", how if 0 <= own.unrounded <= HIGHEST_RATING else f"kept between 0 and {HIGHEST_RATING}", own.new

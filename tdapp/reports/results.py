@@ -1,9 +1,11 @@
 """A round's results, table by table, and the standings that move with them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from tdapp.domain.careers import shown, shown_change
 from tdapp.domain.events import Event
+from tdapp.domain.names import listed
 from tdapp.domain.standings import standings
 from tdapp.domain.tournaments import Game, Grade
 from tdapp.rating.events import rate_event
@@ -28,6 +30,18 @@ def in_words(event: Event, game: Game) -> str:
     return " and ".join(
         f"{name} {_ABSENT[kind]}" for name, kind in kinds if kind and (kind != "bye" or len(names) == 1)
     )
+
+
+def still_out(event: Event, games: Sequence[Game]) -> list[str]:
+    """A sentence for each round that these games leave unfinished."""
+    rounds: dict[int, list[str]] = defaultdict(list)
+    for game in games:
+        if game.kind is None:
+            rounds[game.round].append(str(game.table) if game.table else event.describe(game))
+    return [
+        f"Still out in round {round}: {'table' if len(out) == 1 else 'tables'} {listed(out, most=14)}."
+        for round, out in sorted(rounds.items())
+    ]
 
 
 def results_report(event: Event, part: Part = WHOLE) -> Report:

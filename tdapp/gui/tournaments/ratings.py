@@ -29,7 +29,8 @@ class RatingsTab(TournamentTab):
         self.view = ReportView()
         self.view.opened.connect(self._explain)
         explain = button("Explain a player's change…", lambda: self._explain(self.view.selected_key()))
-        self.setLayout(column(self.notice, Toolbar(self._kind, self._grade, explain), self.view))
+        self._early = button("Finish early…", self._ask_early)
+        self.setLayout(column(self.notice, Toolbar(self._kind, self._grade, explain, self._early), self.view))
 
     def refresh(self) -> None:
         event, db = self.current, self.session.db
@@ -37,6 +38,8 @@ class RatingsTab(TournamentTab):
         self.view.show_report(self._kind.value()(event, Part(self._grade.value())))
         finish = {"Finish the tournament": self._finish}
         undrawn = max((rounds_planned(db, g.id, event) - event.rounds_drawn(g.id) for g in event.grades), default=0)
+        unfinished = bool(event.outstanding()) or undrawn > 0
+        self._early.setVisible(unfinished and event.play_has_begun() and not event.tournament.finished)
         if event.published_results:
             self.notice.say("These are published figures. They are never worked out again.")
         elif event.tournament.finished:
@@ -47,9 +50,9 @@ class RatingsTab(TournamentTab):
             self.notice.say(late, "query", finish if event.play_has_begun() else None)
         elif not event.play_has_begun():
             self.notice.say("Ratings move here as the results come in.")
-        elif event.outstanding() or undrawn > 0:
+        elif unfinished:
             left = counted(len(event.outstanding()), "result") if event.outstanding() else counted(undrawn, "round")
-            self.notice.say(f"{left} still to come.", offers={"Finish early…": self._ask_early})
+            self.notice.say(f"{left} still to come.")
         else:
             self.notice.say("Every result is in.", offers=finish)
 

@@ -19,7 +19,7 @@ from tdapp.gui.tournaments import result_forms
 from tdapp.gui.tournaments.slip_pad import SlipPad
 from tdapp.gui.widgets import Choice, Handler, Notice, Toolbar, button, column, label, menu_button, panel
 from tdapp.reports.model import Report
-from tdapp.reports.results import desk_table, in_words, live_table, results_report
+from tdapp.reports.results import desk_table, in_words, live_table, results_report, still_out
 from tdapp.reports.sheets import Part, grade_title
 from tdapp.store.database import Database
 
@@ -109,13 +109,12 @@ class ResultsTab(TournamentTab):
         event, db = self.current, self.session.db
         idle = [grade for grade in event.grades if not event.outstanding(grade.id)]
         waiting = [grade for grade in idle if event.rounds_drawn(grade.id) < rounds_planned(db, grade.id, event)]
-        out = [str(game.table) if game.table else event.describe(game) for game in self._listed() if game.kind is None]
         if event.tournament.finished:
             self.notice.say("This tournament is finished. To correct a result, choose its round and open the game.")
         elif not event.games:
             self.notice.say("There is no draw yet.", offers=self.offer("Draw"))
         elif event.outstanding() or waiting:
-            words = [f"Still out: {'table' if len(out) == 1 else 'tables'} {listed(out, most=14)}."] * bool(out)
+            words = still_out(event, self._listed())
             words += [f"Ready for the next draw: {listed([grade_title(g) for g in waiting])}."] * bool(waiting)
             self.notice.say(
                 " ".join(words) or "This round is complete.", offers=self.offer("Draw") if waiting else None
@@ -156,7 +155,7 @@ class ResultsTab(TournamentTab):
                 if later and later.table
                 else ""
             )
-            self.pad.take(event, game, text, "problem")
+            self.pad.take(event, game, text, "query")
 
     def _on_slip(self, slip: Slip) -> None:
         game, names = self.pad.game, self.current.names
@@ -166,8 +165,8 @@ class ResultsTab(TournamentTab):
             new = with_slip(game, slip)
             if game.kind is not None and new not in (game, self._shown_effects):
                 self._shown_effects = new
-                effects = " ".join(correction_effects(self.session.db, new))
-                self.pad.say(f"{winner}. {effects} Press Enter again to correct it.", "problem")
+                effects = correction_effects(self.session.db, new)
+                self.pad.say("\n".join([f"{winner}. Press Enter again to correct it.", *effects]), "query")
                 return
             said = f"Saved: round {game.round}{f', table {game.table}' if game.table else ''}. {winner}."
             self.store(game, lambda db: enter_slip(db, game.id, slip, correct=game.kind is not None), said)

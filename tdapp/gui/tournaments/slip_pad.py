@@ -79,7 +79,7 @@ class SlipPad(QFrame):
                 self._captions[field].setVisible(wanted)
 
     def say(self, text: str, role: str = "quiet") -> None:
-        self.message.setText(f"⚠ {text}" if role == "problem" else text)
+        self.message.setText(f"⚠ {text}" if role in ("problem", "query") else text)
         set_role(self.message, role)
 
     def clear(self, text: str = "Type a table number and press Enter.") -> None:
