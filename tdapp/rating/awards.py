@@ -51,22 +51,22 @@ def top_rankings(
 ) -> Iterator[Ranking]:
     """After each day's play, the ranks of those who played and are high enough to count. `lines` are the ledger."""
     ledgers: dict[int, list[Line]] = defaultdict(list)
-    order: list[tuple[tuple[float, int], int]] = []  # whoever may yet be ranked without playing again, best first
+    order: list[tuple[float, int, int]] = []  # whoever may yet be ranked without playing again, best first
     slack = dt.timedelta(weeks=sum(suspension.weeks for suspension in suspensions))  # how far a window can step back
     for date, day in groupby(lines, key=lambda line: line.date):
         played = set()
         for line in day:
             if ledger := ledgers[line.player]:
-                at = bisect_left(order, was := (ledger[-1].after.list_order, line.player))
+                at = bisect_left(order, was := (*ledger[-1].after.list_order, line.player))
                 if order[at : at + 1] == [was]:
                     del order[at]
             ledger.append(line)
-            insort(order, (line.after.list_order, line.player))
+            insort(order, (*line.after.list_order, line.player))
             if line.games:
                 played.add(line.player)
         start, at, rank = window_start(date, suspensions), 0, 0
         while played and at < len(order) and rank < max(AWARD_RANKS.values()):
-            player = order[at][1]
+            player = order[at][-1]
             if removed.get(player, dt.date.max) > date and _is_ranked(ledgers[player], start):
                 rank += 1
                 if player in played:

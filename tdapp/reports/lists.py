@@ -76,24 +76,29 @@ def _report(
     return Report(LISTS[view.kind], subtitle, [table], [f"{who} {notes[0]}", *notes[1:]])
 
 
+def report_of(found: RatingList, view: View, lazily: bool = False) -> Report:
+    """`lazily` reads a row only when it is looked at, so the database must stay open."""
+    players = found.players(*view)
+
+    def cells(player: int) -> list[Cell]:
+        # Another program may have deleted the player since the order was read.
+        return next(map(_cells, found.rows([player])), [None] * len(COLUMNS))
+
+    rows = LazyRows(players, cells) if lazily else list(map(_cells, found.rows(players)))
+    report = _report(view, found.date, list_notes(found), rows, players)
+    if (found.date, found.since) == year_end(year := found.date.year):
+        return replace(report, title=f"{report.title} at the end of {year}")
+    return report
+
+
 def list_report(db: Database, view: View, date: dt.date, since: dt.date | None = None, lazily: bool = False) -> Report:
-    """`lazily` reads a row only when it is looked at, so `db` must stay open."""
     with db.reading():
-        found = RatingList(db, date, since)
-        players = found.players(*view)
-
-        def cells(player: int) -> list[Cell]:
-            # Another program may have deleted the player since the order was read.
-            return next(map(_cells, found.rows([player])), [None] * len(COLUMNS))
-
-        rows = LazyRows(players, cells) if lazily else list(map(_cells, found.rows(players)))
-    return _report(view, date, list_notes(found), rows, players)
+        return report_of(RatingList(db, date, since), view, lazily)
 
 
-def year_end_report(db: Database, view: View, year: int, lazily: bool = False) -> Report:
-    """The list of 31 December, with the change over the year."""
-    report = list_report(db, view, dt.date(year, 12, 31), dt.date(year - 1, 12, 31), lazily)
-    return replace(report, title=f"{report.title} at the end of {year}")
+def year_end(year: int) -> tuple[dt.date, dt.date]:
+    """The date of a year's last list, and the date that its changes are measured from."""
+    return dt.date(year, 12, 31), dt.date(year - 1, 12, 31)
 
 
 def published_rows(published: PublishedList) -> list[ListRow]:

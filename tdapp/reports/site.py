@@ -9,7 +9,7 @@ from tdapp.domain.names import plain
 from tdapp.domain.players import Award
 from tdapp.rating.lists import twelve_months_to
 from tdapp.reports.awards import awards_report
-from tdapp.reports.lists import View, list_report, year_end_report
+from tdapp.reports.lists import View, list_report, year_end
 from tdapp.reports.model import Column, Report, Table, long_date
 from tdapp.reports.period_lists import gains_report, most_games_report
 from tdapp.reports.player import Record
@@ -56,7 +56,7 @@ class Site:
             "most-games": partial(most_games_report, db, start, today),
             "awards": partial(_awards, db, players, today),
             **{f"clubs/{n}": partial(list_report, db, View("all-ratings", club), today) for n, club in clubs.items()},
-            **{f"years/{year}": partial(year_end_report, db, View("ratings"), year) for year in years},
+            **{f"years/{year}": partial(list_report, db, View("ratings"), *year_end(year)) for year in years},
             **{f"tournaments/{id}": partial(_results, db, id) for id in finished},
             **{f"players/{id}": partial(_player, db, id) for id in players},
         }

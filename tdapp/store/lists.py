@@ -5,19 +5,25 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tdapp.domain.careers import shown, shown_change
-from tdapp.domain.lists import AWARDS, ListRow
+from tdapp.domain.careers import Career, shown, shown_change
+from tdapp.domain.lists import ListRow
 from tdapp.domain.names import plain
-from tdapp.domain.players import Award, Player
 from tdapp.domain.tournaments import Tournament
 from tdapp.errors import Refusal
 from tdapp.rating.lists import RANKING_GAMES, Lists, places
 from tdapp.rating.status import is_historic, status, window_start
-from tdapp.store.careers import careers_as_at, load_rulebook
+from tdapp.store.careers import load_rulebook
 from tdapp.store.rows import Rows
 
 _LINE_AS_AT = """_ledger line ON line.rowid = (
     SELECT rowid FROM _ledger WHERE player = who.player AND date <= ?1 ORDER BY date DESC, rowid DESC LIMIT 1)"""
+# GM sorts after E. A first rating from a list is no change, but a newcomer's first tournament leaves `old` empty.
+_ROWS = f"""
+    SELECT who.player, name, club, (SELECT max(title) FROM award WHERE player = who.player AND date <= ?1),
+           (SELECT old FROM _ledger WHERE player = who.player AND date > ?2 AND date <= ?1
+            AND (old IS NOT NULL OR kind != 'list') ORDER BY date, rowid LIMIT 1), line.*
+    FROM (SELECT value AS player FROM json_each(?3)) who
+    CROSS JOIN player ON player.id = who.player CROSS JOIN {_LINE_AS_AT}"""
 
 
 def refresh_latest(db: Rows, start: dt.date) -> None:
@@ -39,18 +45,21 @@ def refresh_latest(db: Rows, start: dt.date) -> None:
 
 def lists_as_at(db: Rows, date: dt.date, start: dt.date) -> Lists:
     """For a window from `start` to `date`. Only those who have been rated since are looked up in the ledger."""
+    figures = "_latest"  # which is stored in list order
+    if db.execute("SELECT 1 FROM _ledger WHERE date > ? LIMIT 1", [date]).fetchone():
+        figures = f"""(
+            SELECT rating, precedence, player, last_active, ranked_from FROM _latest WHERE date <= ?1 UNION ALL
+            SELECT line.rating, line.precedence, line.player, line.last_active,
+                   CASE WHEN line.last_active >= ?2 AND (ranked_on >= ?2 OR {RANKING_GAMES} <= (
+                       SELECT total(games) FROM _ledger WHERE player = line.player AND date BETWEEN ?2 AND ?1
+                   )) THEN ?2 END
+            FROM _latest who CROSS JOIN {_LINE_AS_AT} WHERE who.date > ?1 ORDER BY 1 DESC, 2, 3)"""
     found = db.execute(
-        f"""SELECT json_group_array(player), json_group_array(player) FILTER (WHERE state > 0),
-                   json_group_array(player) FILTER (WHERE state > 1), json_group_array(CAST(rating AS INTEGER))
-            FROM (
-                SELECT rating, precedence, line.player,
-                       CASE WHEN coalesce(last_active, '') < ?2 THEN 0 WHEN ranked_on >= ?2 THEN 2 ELSE 1 + ((
-                           SELECT total(games) FROM _ledger WHERE player = line.player AND date BETWEEN ?2 AND ?1
-                       ) >= ?3) END AS state
-                FROM (SELECT id AS player FROM player) who CROSS JOIN {_LINE_AS_AT}
-                ORDER BY 1 DESC, 2, 3)
-            WHERE player NOT IN (SELECT id FROM player WHERE removed_from <= ?1)""",
-        [date, start, RANKING_GAMES],
+        f"""SELECT json_group_array(player), json_group_array(player) FILTER (WHERE last_active >= ?2),
+                   json_group_array(player) FILTER (WHERE last_active >= ?2 AND ranked_from >= ?2),
+                   json_group_array(CAST(rating AS INTEGER))
+            FROM {figures} WHERE player NOT IN (SELECT id FROM player WHERE removed_from <= ?1)""",
+        [date, start],
     )
     return Lists(*map(json.loads, found.fetchone()))
 
@@ -67,10 +76,6 @@ def list_before(db: Rows, date: dt.date) -> dt.date:
     latest = "SELECT date FROM _ledger WHERE date <= ? AND kind != 'list' ORDER BY date DESC LIMIT 1"
     day: dt.date = (db.execute(latest, [date]).fetchone() or [date])[0]
     return day - dt.timedelta(days=1)
-
-
-def listed_clubs(db: Rows) -> list[str]:
-    return sorted((club for (club,) in db.execute("SELECT DISTINCT club FROM player WHERE club != ''")), key=plain)
 
 
 def publications(db: Rows) -> list[tuple[int, dt.date]]:
@@ -141,36 +146,24 @@ class RatingList:
             members = {id for (id,) in self._db.execute("SELECT id FROM player WHERE club = ?", [club])}
             players = [player for player in players if player in members]
         if by_name:
-            names = dict(self._db.execute("SELECT id, name FROM player"))
+            chosen = "SELECT id, name FROM player WHERE id IN (SELECT value FROM json_each(?))"
+            names = dict(self._db.execute(chosen, [json.dumps(players)]))
             players = sorted(players, key=lambda player: plain(names[player]))
         return players
 
     def rows(self, players: Sequence[int]) -> list[ListRow]:
         """Without last seeds, which need the whole of the list before."""
-        db, ids = self._db, list(players)
-        people = {player.id: player for player in db.select(Player, id=ids)}
-        careers = careers_as_at(db, self.date, ids)
-        awards = {(award.player, award.title) for award in db.select(Award, player=ids) if award.date <= self.date}
-        was = dict(
-            db.execute(
-                """SELECT value, (SELECT old FROM _ledger WHERE player = value AND date > ?1 AND date <= ?2
-                                  AND (old IS NOT NULL OR kind != 'list') ORDER BY date, rowid LIMIT 1)
-                   FROM json_each(?3)""",
-                [self.since, self.date, json.dumps(ids)],
-            )
-        )
-
-        def row(player: int) -> ListRow:
-            career, seed = careers[player], self._seeds[player]
-            return ListRow(
-                player, people[player].name, people[player].club,
-                next((title for title in AWARDS if (player, title) in awards), ""),
-                shown(career.rating) or 0, shown_change(was[player], career.rating),
+        rows = []
+        for found in self._db.execute(_ROWS, [self.date, self.since, json.dumps(list(players))]):
+            player, name, club, award, old = found[:5]
+            career, seed = Career._make(found[-len(Career._fields) :]), self._seeds[player]
+            row = ListRow(
+                player, name, club, award or "", shown(career.rating) or 0, shown_change(old, career.rating),
                 status(career, self.rules, self.start), not is_historic(career, self.start),
                 self._ranks.get(player), seed, self.lists.equal_mark(seed), career.wins, career.games, career.complete,
             )  # fmt: skip
-
-        return [row(player) for player in ids if player in careers]
+            rows.append(row)
+        return rows
 
     def all_rows(self) -> list[ListRow]:
         before = lists_as_at(self._db, self.since, self.since)

@@ -13,7 +13,9 @@ from tdapp.actions.awards import suggest_awards
 from tdapp.actions.demo import fill_demo
 from tdapp.actions.site import write_site
 from tdapp.gui.lists.ratings import RatingsTab
+from tdapp.gui.lists.section import ListsSection
 from tdapp.gui.session import Session
+from tdapp.gui.theme import apply_theme
 from tdapp.rating.rule_sets import rulebook_named
 from tdapp.reports.lists import View, list_report
 from tdapp.store.database import Database
@@ -31,14 +33,38 @@ CASES = {
 USUAL = {"List": "Ratings", "Order": "By rating", "When": "As at"}
 
 
-def redraw(tab):
-    """Read the list afresh and paint it."""
+def turn_to(tab):
+    """What choosing another list, club or order does."""
     tab.invalidate()
     QApplication.processEvents()
 
 
+def read_again(tab):
+    """What a change to the database, or a new date, does."""
+    tab.session.changed.emit()
+    QApplication.processEvents()
+
+
+def open_lists(session):
+    """What a click on Lists does: build the screen, read the list and paint it."""
+    section = ListsSection(session)
+    section.resize(1180, 700)
+    section.show()
+    QApplication.processEvents()
+    section.hide()
+
+
+def compare(what, job, subjects):
+    demo, *others = side_by_side(*(partial(job, each) for each in subjects), runs=15, clock=time.process_time)
+    for size, taken in zip(["national", "ten times"], others, strict=True):
+        figure = f"{taken * 1000:.0f} ms, {taken / demo:.1f}× the demo's {demo * 1000:.0f}"
+        show(f"{what}, {size}", figure, "at most 2×", taken <= 2 * demo)
+
+
 def measure(paths):
+    apply_theme()
     sessions = [Session(Database.open(path)) for path in paths]
+    compare("Open Lists", open_lists, sessions)
     tabs = [RatingsTab(session) for session in sessions]
     for tab in tabs:
         tab.resize(1180, 620)
@@ -48,10 +74,10 @@ def measure(paths):
             for control, text in (USUAL | choices).items():
                 choose(tab, control, text)
         QApplication.processEvents()
-        demo, *others = side_by_side(*(partial(redraw, tab) for tab in tabs), runs=15, clock=time.process_time)
-        for size, taken in zip(["national", "ten times"], others, strict=True):
-            figure = f"{taken * 1000:.0f} ms, {taken / demo:.1f}× the demo's {demo * 1000:.0f}"
-            show(f"Show {case}, {size}", figure, "at most 2×", taken <= 2 * demo)
+        if "When" not in choices:
+            compare(f"Turn to {case}", turn_to, tabs)
+        if choices.keys() <= {"When"}:
+            compare(f"Read {case} afresh", read_again, tabs)
     for what, job in {
         "All ratings, every row": lambda db: list_report(db, View("all-ratings"), dt.date.today()),
         "Suggest awards": suggest_awards,

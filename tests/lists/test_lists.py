@@ -150,7 +150,7 @@ def test_a_published_list_is_printed_again_as_it_went_out(file_db):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("ratings --club Nowhere", "Nobody belongs"),
+        ("ratings --club Nowhere", "no club called"),
         ("ratings --as-at 0001-01-01", "Check the year"),
         ("ratings --set by=age", "rating or name"),
         ("year-end --set year=0", "Check the year"),

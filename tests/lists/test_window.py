@@ -28,8 +28,10 @@ def test_choosing_a_list_publishing_it_and_printing_it_again(lists, demo):
     assert "are published" in words(lists)
     with demo.change("rename"):
         demo.update(demo.get(Player, ranked[0].player)._replace(name="Someone Else"))
+        demo.update(demo.get(Player, ranked[1].player)._replace(removed_from=dt.date.today()))
     lists.session.look_for_changes()
     assert cells(find(lists, "Rankings", TableView))[0]["Name"].startswith("Someone Else")
+    assert len(cells(find(lists, "Rankings", TableView))) == len(ranked) - 1
     lists.tabs.page("Published")
     choose(lists, "List", "Rankings")
     choose(lists, "Club", "Rimu Valley")
@@ -95,4 +97,4 @@ def test_the_web_site_goes_in_a_folder_of_its_own(open_window, file_db, tmp_path
 
 def test_the_suspended_weeks_can_be_reached(lists):
     click(lists, "Suspended weeks")
-    assert "suspended" in (dialog(lists).windowTitle() + words(dialog(lists))).lower()
+    assert cells(find(dialog(lists.window()), "Suspended weeks", TableView)) == []

@@ -6,6 +6,7 @@ from functools import partial
 
 from tdapp.actions.awards import suggest_awards
 from tdapp.actions.catalogue import Kind, Request
+from tdapp.actions.players import clubs
 from tdapp.domain.lists import LISTS, PublishedList
 from tdapp.domain.names import listed, plain, tidy
 from tdapp.domain.players import Award
@@ -13,11 +14,11 @@ from tdapp.errors import Refusal
 from tdapp.rating.lists import twelve_months_to
 from tdapp.rating.qualification import Criteria
 from tdapp.reports.awards import awards_report, suggestions_report
-from tdapp.reports.lists import View, list_report, reprint, year_end_report
+from tdapp.reports.lists import View, list_report, reprint, year_end
 from tdapp.reports.model import Report
 from tdapp.reports.period_lists import gains_report, most_games_report, qualification_report
 from tdapp.store.database import Database
-from tdapp.store.lists import check_list_date, listed_clubs, publications
+from tdapp.store.lists import check_list_date, publications
 
 
 def _kind(name: str, title: str, build: Callable[[Database, Request], Report], *settings: str) -> Kind:
@@ -55,11 +56,11 @@ def _period(request: Request) -> tuple[dt.date, dt.date]:
 
 
 def _club(db: Database, request: Request) -> str:
-    clubs = listed_clubs(db) if request.club else [""]
-    for club in [request.club] if request.club in clubs else clubs:
+    known = clubs(db) if request.club else [""]
+    for club in [request.club] if request.club in known else known:
         if plain(club) == plain(tidy(request.club)):
             return club
-    raise Refusal(f"Nobody belongs to a club called {request.club}. The clubs are: {listed(clubs, 30) or 'none'}.")
+    raise Refusal(f"There is no club called {request.club}. The clubs are: {listed(known, 30) or 'none'}.")
 
 
 def _view(request: Request, club: str, kind: str = "ratings") -> View:
@@ -74,7 +75,7 @@ def _year_end(db: Database, request: Request) -> Report:
     year = _number(request, "year", (_date(request) + dt.timedelta(days=1)).year - 1)
     if not 1900 < year <= 2200:
         raise Refusal(f"Check the year: {year}.")
-    return year_end_report(db, _view(request, _club(db, request)), year)
+    return list_report(db, _view(request, _club(db, request)), *year_end(year))
 
 
 def _published(db: Database, request: Request) -> Report:

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from tdapp.actions.lists import mark_majors, set_available
+from tdapp.actions.players import clubs
 from tdapp.domain.lists import Decline
 from tdapp.errors import Refusal
 from tdapp.gui.forms import Form
@@ -14,7 +15,7 @@ from tdapp.rating.lists import twelve_months_to
 from tdapp.rating.qualification import Criteria
 from tdapp.reports.model import Report, long_date
 from tdapp.reports.period_lists import gains_report, most_games_report, qualification_report
-from tdapp.store.lists import listed_clubs, tournaments_between
+from tdapp.store.lists import tournaments_between
 
 
 class _OverPeriod(ListTab):
@@ -48,7 +49,7 @@ class PeriodTab(_OverPeriod):
 
     def build(self) -> Report | None:
         db = self.session.db
-        club = self.offer_clubs(listed_clubs(db))
+        club = self.offer_clubs(clubs(db))
         report: Report = self._kind.value()(db, self._start.value(), self._end.value(), club, self._games.value())
         return report
 
@@ -73,7 +74,7 @@ class QualificationTab(_OverPeriod):
     def build(self) -> Report:
         needs = self._games.value(), self._majors.value(), self._ranked.isChecked(), self._places.value()
         db, criteria = self.session.db, Criteria(self._start.value(), self._end.value(), *needs)
-        return qualification_report(db, criteria, self.offer_clubs(listed_clubs(db)))
+        return qualification_report(db, criteria, self.offer_clubs(clubs(db)))
 
     def _turn_availability(self) -> None:
         db, date = self.session.db, self._end.value()

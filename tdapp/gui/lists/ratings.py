@@ -2,48 +2,52 @@
 
 import datetime as dt
 from collections import Counter
+from functools import lru_cache, partial
 
 from tdapp.actions.lists import publish_list
+from tdapp.actions.players import clubs
 from tdapp.domain.lists import PublishedList
 from tdapp.domain.names import plain
 from tdapp.gui.lists.tab import ListTab
 from tdapp.gui.session import Session
 from tdapp.gui.widgets import Choice, button
-from tdapp.reports.lists import View, list_report, published_rows, reprint, year_end_report
+from tdapp.reports.lists import View, list_report, published_rows, report_of, reprint, year_end
 from tdapp.reports.model import Report, long_date
-from tdapp.store.lists import listed_clubs, past_years, publications
+from tdapp.store.lists import RatingList, past_years, publications
 
 
 class RatingsTab(ListTab):
     def __init__(self, session: Session) -> None:
+        # Connected before the page's own refresh is, which would otherwise find the old list.
+        self._read = lru_cache(maxsize=4)(partial(RatingList, session.db))
+        session.changed.connect(self._read.cache_clear)
         super().__init__(session)
         self._kind, self._order = self.list_choices()
         self._year, self._date = Choice("When", on_change=self.invalidate), self.date_field("As at")
         publish = button("Publish this list", lambda: self.notice.attempt(self._publish), primary=True)
         self.lay_out(self._kind, self._year, self._date, self.club, self._order, publish)
 
-    def build(self, lazily: bool = True) -> Report:
+    def build(self) -> Report:
         db = self.session.db
         self._year.offer([("As at", None), *((f"End of {year}", year) for year in past_years(db))])
-        view, year = (
-            View(self._kind.value(), self.offer_clubs(listed_clubs(db)), self._order.value()),
-            self._year.value(),
-        )
-        self._date.setVisible(year is None)
-        if year:
-            return year_end_report(db, view, year, lazily)
-        report = list_report(db, view, self._date.value(), lazily=lazily)
+        self._date.setVisible(self._year.value() is None)
+        self.offer_clubs(clubs(db))
+        report = report_of(self._read(*self._dates()), self._view(), lazily=True)
         if not report.tables[0].rows:
             self.notice.say("Nobody is on this list at this date. Import a rating list, or finish a rated tournament.")
         return report
 
     def report(self) -> Report | None:
-        return self.view.report and self.build(lazily=False)
+        return self.view.report and list_report(self.session.db, self._view(), *self._dates())
+
+    def _view(self) -> View:
+        return View(self._kind.value(), self.club.value(), self._order.value())
+
+    def _dates(self) -> tuple[dt.date, dt.date | None]:
+        return year_end(self._year.value()) if self._year.value() else (self._date.value(), None)
 
     def _publish(self) -> None:
-        year = self._year.value()
-        dates = (dt.date(year, 12, 31), dt.date(year - 1, 12, 31)) if year else (self._date.value(),)
-        date = long_date(publish_list(self.session.db, *dates).date)
+        date = long_date(publish_list(self.session.db, *self._dates()).date)
         self.notice.say(f"The lists of {date} are published. The Published tab keeps them exactly as they are now.")
 
 

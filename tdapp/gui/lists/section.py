@@ -1,10 +1,8 @@
 """The section's title, commands and tabs."""
 
-from pkgutil import resolve_name
-
 from tdapp.gui.pages import Page, Tabs
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import STRETCH, Handler, button, column, label, row
+from tdapp.gui.widgets import STRETCH, button, column, label, row
 
 TABS = {
     "Rating lists": "tdapp.gui.lists.ratings:RatingsTab",
@@ -19,10 +17,17 @@ class ListsSection(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tabs = Tabs("Lists", TABS, session)
-        weeks = button("Suspended weeks…", self._command("officer.rules:edit_rules"))
-        site = button("Write the web site…", self._command("lists.site:write_site"))
+        weeks = button("Suspended weeks…", self._on_weeks)
+        site = button("Write the web site…", self._on_site)
         self.setLayout(column(row(label("Lists", "title"), STRETCH, weeks, site), self.tabs))
         self.setFocusProxy(self.tabs)
 
-    def _command(self, name: str) -> Handler:
-        return lambda: resolve_name(f"tdapp.gui.{name}")(self, self.session)
+    def _on_weeks(self) -> None:
+        from tdapp.gui.officer.rules import RulesEditor
+
+        RulesEditor(self, self.session).tabs.setCurrentIndex(1)
+
+    def _on_site(self) -> None:
+        from tdapp.gui.lists.site import write_site
+
+        write_site(self, self.session)
