@@ -56,7 +56,7 @@ class FigureView(QAbstractScrollArea):
         return spot.words() if (spot := self._spot()) else ""
 
     def sizeHint(self) -> QSize:
-        return QSize(40 * self._size, self._tallest or 22 * self._size)
+        return QSize(40 * self._size, self._tallest or 25 * self._size)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(16 * self._size, min(self.sizeHint().height(), 18 * self._size, 360))
@@ -143,7 +143,7 @@ class FigureView(QAbstractScrollArea):
         if isinstance(self.figure, Diagram):
             wanted = int(self.scene.height) + around
         else:
-            wanted = max(22 * self._size, int(self.scene.least_height) + around)
+            wanted = max(25 * self._size, int(self.scene.least_height) + around)
         if wanted != self._tallest:
             self._tallest = wanted
             self.updateGeometry()

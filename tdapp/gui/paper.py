@@ -28,6 +28,7 @@ class PaperTab(TournamentTab):
         self._list = QListWidget(wordWrap=True, spacing=2)
         self._list.setAccessibleName("Sheets")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self._list.addItems([kind.title for kind in self._kinds])
         self._list.setCurrentRow(0)
         self._list.currentRowChanged.connect(self._on_choice)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tdapp.reports.figures.data import chart_table
-from tdapp.reports.model import Cell, Chart, Report, Table, Value, text_of, value_of
+from tdapp.reports.model import Cell, Chart, Report, Table, Value, printable, text_of, value_of
 
 
 def write_csv(report: Report, path: Path) -> None:
@@ -14,7 +14,7 @@ def write_csv(report: Report, path: Path) -> None:
     tables = tables or [chart_table(section) for section in report.sections if isinstance(section, Chart)]
     columns = tables[0].columns if tables else ()
     kept = [n for n, column in enumerate(columns) if column.only != "people"]
-    rows = [[columns[n].heading for n in kept]] + [
+    rows = [[_plain(columns[n].heading) for n in kept]] + [
         [_plain(row[n]) for n in kept] for table in tables if table.columns == columns for row in table.rows
     ]
     # Excel reads a CSV as UTF-8 only if it has a byte-order mark, which other readers dislike; ASCII needs none.
@@ -27,15 +27,16 @@ def _plain(cell: Cell) -> Value:
     value = value_of(cell)
     if isinstance(value, float):
         return int(value) if value.is_integer() else float(value)
-    # A spreadsheet would run text that begins like a formula.
-    return "'" + value if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+    if isinstance(value, str):  # a spreadsheet would run text that begins like a formula
+        return "'" * value.startswith(("=", "+", "-", "@", "\t", "\r")) + printable(value)
+    return value
 
 
 def as_text(report: Report) -> str:
     lines = [report.title, *filter(None, [report.subtitle]), *_wrapped(*report.notes)]
     for table in report.tables:
         lines += ["", *_wrapped(table.heading, table.lead), *_grid(table), *_wrapped(*table.notes)]
-    return "\n".join(lines)
+    return printable("\n".join(lines))
 
 
 def _wrapped(*paragraphs: str) -> Iterator[str]:

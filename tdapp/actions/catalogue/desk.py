@@ -20,5 +20,5 @@ KINDS = [
     sheet_kind("slips", "Result slips", result_slips),
     Kind("scorecards", "Scorecards", _scorecards, of_tournament=True),
     sheet_kind("player-records", "Players' records", player_records),
-    sheet_kind("wall-standings", "Standings for the wall", wall_standings),
+    sheet_kind("wall-standings", "Wall standings", wall_standings),
 ]

@@ -63,7 +63,7 @@ class _Plot:
         self.slot = 1.0 if self.names else min((b - a for a, b in pairwise(at)), default=1.0)
 
         self.top = self._legend() + 0.9 * size
-        self.y = self._y_axis(int(width / size / 9 if self.flat else (height - self.top) / size / 3.6))
+        self.y = self._y_axis(int(width / size / 9 if self.flat else (height - self.top) / size / 3))
         side = name_axis(list(self.names)) if self.flat else self.y
         self.side_labels = [wrapped(printable(text), width / size / 3, measure) for _, text in side.ticks]
         self.left = (max(measure(line) for lines in self.side_labels for line in lines) + 0.9) * size

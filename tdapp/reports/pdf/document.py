@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.pdfgen.canvas import Canvas
 
@@ -14,6 +15,8 @@ from tdapp.reports.figures.marks import LIGHT_INKS, Area, Line, Mark, Text, left
 from tdapp.reports.model import Paper, Report, long_date, printable
 from tdapp.reports.pdf.pages import MARGIN, Inset, Pages
 from tdapp.reports.typeface import bold, font, regular, warnings_for
+
+rl_config.useA85 = 0  # spelling the pages out in ASCII is slow, and makes the file a quarter larger
 
 _INKS = {name: HexColor(code) for name, code in (LIGHT_INKS | {"text": "#000000", "stripe": "#f0f0ed"}).items()}
 _ONE_AT_A_TIME = threading.Lock()  # every document reads the fonts through the same cursor
@@ -26,7 +29,7 @@ class Pdf(NamedTuple):
 
 def as_pdf(report: Report, paper: Paper = "A4", progress: Progress = unwatched) -> Pdf:
     with _ONE_AT_A_TIME:
-        laid = Pages(report, paper, lambda share: progress(0))
+        laid = Pages(report, paper, lambda: progress(0))
         file = io.BytesIO()
         canvas = Canvas(file, (laid.width, laid.height), pageCompression=1, initialFontName=font(False).fontName)
         canvas.setTitle(printable(report.title))

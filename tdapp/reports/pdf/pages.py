@@ -1,11 +1,10 @@
 """Lay a report out as pages of marks. Lengths are in points."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from tdapp.errors import Progress
 from tdapp.reports.figures.layout import Figure, scene_of
 from tdapp.reports.figures.marks import Area, Line, Mark, Scene, Text, box, wrapped
 from tdapp.reports.model import Diagram, Paper, Report, Section, Table, printable
@@ -47,8 +46,9 @@ def _height(lines: Sequence[Words]) -> float:
 
 
 class Pages:
-    def __init__(self, report: Report, paper: Paper, progress: Progress) -> None:
-        self._report, self._progress = report, progress
+    def __init__(self, report: Report, paper: Paper, on_page: Callable[[], object]) -> None:
+        """`on_page` is called for each new page, and may raise to call the work off."""
+        self._report, self._on_page = report, on_page
         self._texts = {id(table): fitting.texts_of(table) for table in report.tables}
         self._needs = self._shared_needs()
         self.width, self.height = SIZES[paper]
@@ -60,10 +60,9 @@ class Pages:
 
         # Forms start at the same height on every page, so that a stack can be cut in one go.
         forms = bool(report.sections) and all(isinstance(s, Table) and s.look == "form" for s in report.sections)
-        title = [] if forms else self._words(report.title, 18, bold=True) + self._words(report.subtitle, 11.5)
+        title = [] if forms else self._words(report.title, 18, heavy=True) + self._words(report.subtitle, 11.5)
         self._turn(title + self._words("" if forms else " ".join(report.notes), 8.5, "quiet"))
-        for done, section in enumerate(report.sections):
-            progress(done / len(report.sections))
+        for section in report.sections:
             if not isinstance(section, Table):
                 self._figure(section)
                 continue
@@ -93,13 +92,13 @@ class Pages:
             scene_of(diagram, self.room, _FIGURE_TYPE, regular).width * 0.75 > self.room for diagram in diagrams
         )
 
-    def _words(self, text: str, size: float, ink: str = "text", *, bold: bool = False) -> list[Words]:
-        lines = wrapped(printable(text), self.room / size, _MEASURES[bold]) if text else []
-        return [Words(line, size, ink, bold) for line in lines]
+    def _words(self, text: str, size: float, ink: str = "text", heavy: bool = False) -> list[Words]:
+        lines = wrapped(printable(text), self.room / size, bold if heavy else regular) if text else []
+        return [Words(line, size, ink, heavy) for line in lines]
 
     def _round_about(self, section: Section, size: float = 12.5) -> tuple[list[Words], list[Words]]:
         """What stands above a section, and below it."""
-        above = self._words(section.heading, size, bold=True) + self._words(section.lead, 9.5)
+        above = self._words(section.heading, size, heavy=True) + self._words(section.lead, 9.5)
         return above, self._words("\n".join(section.notes), 8.5, "quiet")
 
     def _write(self, lines: Sequence[Words]) -> None:
@@ -110,7 +109,7 @@ class Pages:
             self._y += _height([line])
 
     def _turn(self, title: Sequence[Words] = ()) -> None:
-        self._progress(0)  # a chance to cancel
+        self._on_page()
         self.pages.append([])
         self._y = MARGIN
         self._write(title)
@@ -139,7 +138,7 @@ class Pages:
         if table.look == "wall":
             size = (self._bottom - self._y - _height(above + below) - 10) / (len(table.rows) + 2) / _ROW
             size = min(size, fitting.LARGEST) if size >= 9 else 14  # too many for one page, so keep them legible
-        continued = self._words(f"{table.heading or self._report.title} (continued)", 10, bold=True)
+        continued = self._words(f"{table.heading or self._report.title} (continued)", 10, heavy=True)
         panels = fitting.panels(table, self._needs[id(table)], self.room, size)
         for panel in panels:
             first, last = panel is panels[0], panel is panels[-1]
@@ -227,6 +226,3 @@ class Pages:
         self.pages[-1].append(Inset(scene, self._y, scale, start, scene.height))
         self._y += (scene.height - start) * scale + 4
         self._write(below)
-
-
-_MEASURES = {False: regular, True: bold}

@@ -12,6 +12,7 @@ from tdapp.reports.model import Cell, Column, Shown, Value, printable, text_of
 
 WIDEST = 60  # letters in a column, beyond which its text wraps
 _MOST_FORMATS = 150  # Excel holds about 200 of a workbook's own
+_DATE = "d mmm yyyy"
 _RULE = Side("thin", "808080")
 RULED = Border(_RULE, _RULE, _RULE, _RULE)
 _LOOKS: dict[str, dict[str, Any]] = {
@@ -26,7 +27,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
 
 def number_format(column: Column) -> str:
     digits = "0." + "0" * column.places if column.places else "0"
-    formats = {"signed": f"+{digits};-{digits};{digits}", "percent": f"{digits}%", "date": "d mmm yyyy"}
+    formats = {"signed": f"+{digits};-{digits};{digits}", "percent": f"{digits}%", "date": _DATE}
     return formats.get(column.style, "General" if column.style == "wins" else digits)
 
 
@@ -34,54 +35,54 @@ def _literal(text: str) -> str:
     return '"' + text.replace('"', '"\\""') + '"' if text else ""
 
 
+def _placed(cells: Sequence[Any], row: int) -> Sequence[Any]:
+    for column, cell in enumerate(cells, 1):
+        cell.row, cell.column = row, column
+    return cells
+
+
 class Cells:
     """Makes one sheet's cells. Styling a cell is slow, so each style is made once and then refilled, row by row."""
 
     def __init__(self, sheet: Any, formats: set[str]) -> None:
         self._sheet, self._formats = sheet, formats
+        # openpyxl's own way to place cells gives the same file, but raises and catches an error for every styled one.
+        sheet._values_to_row = _placed
         self._made: dict[tuple[object, ...], Any] = {}
 
     def styled(self, at: int, value: Value, look: str = "", form: str = "General", align: str = "general") -> Any:
         """A cell for column `at`, good until the next row. The alignment `wrap` is left, on several lines."""
         key = (at, look, form, align)
-        if key not in self._made:
+        if (cell := self._made.get(key)) is None:
             self._made[key] = cell = WriteOnlyCell(self._sheet)
             for name, style in _LOOKS.get(look, {}).items():
                 setattr(cell, name, style)
             cell.number_format = form
-            wraps = align == "wrap" or look == "column"
-            if align != "general":
+            if align != "general" or look:
+                wraps = align == "wrap" or look == "column"
                 cell.alignment = Alignment("left" if align == "wrap" else align, "center", wrap_text=wraps)
-        cell = self._made[key]
-        cell.value = printable(value) if isinstance(value, str) else value
         if isinstance(value, str):
-            cell.data_type = "s"
+            cell.value, cell.data_type = printable(value), "s"
+        else:
+            cell.value = None if isinstance(value, float) and not math.isfinite(value) else value
         return cell
 
     def row(self, row: Sequence[Cell], columns: Sequence[tuple[int, Column, str]], look: str) -> list[Any]:
-        """`columns` has each one's index and number format. Values that need no style go bare, which is quicker."""
-        cells: list[Any] = []
+        """`columns` has each one's index and number format."""
+        cells = []
         for at, (n, column, form) in enumerate(columns):
-            value, text = row[n], column.style == "text"
-            if type(value) is int and form == "0" and not (look or text):
-                cells.append(value)
-                continue
+            value, words = row[n], column.style == "text"
             if isinstance(value, Shown):
                 value, form = self._dressed(value, column, form)
             elif isinstance(value, str):
                 value, form = value or None, "General"
             elif isinstance(value, dt.date):
-                form = "d mmm yyyy"
-            if isinstance(value, float) and not math.isfinite(value):
-                value = None
-            align = "left" if text else "general"
+                form = _DATE
             if isinstance(value, str):
-                align = "wrap" if len(value) > WIDEST or "\n" in value else "general" if text else "right"
-                if not look and align == form.lower() and not value.startswith(("=", "#")):
-                    cells.append(printable(value))
-                    continue
-            bare = not look and (value is None or (form == "General" and align == "general" and not text))
-            cells.append(value if bare else self.styled(at, value, look, form, align))
+                align = "wrap" if len(value) > WIDEST or "\n" in value else "general" if words else "right"
+            else:
+                align = "left" if words else "general"
+            cells.append(self.styled(at, value, look, form, align))
         return cells
 
     def _dressed(self, cell: Shown, column: Column, form: str) -> tuple[Value, str]:
@@ -93,7 +94,7 @@ class Cells:
             fallback: tuple[Value, str] = text or None, "General"
             parts = ["@"] if found else []
         else:
-            form = "d mmm yyyy" if isinstance(value, dt.date) else form
+            form = _DATE if isinstance(value, dt.date) else form
             fallback = value, form
             parts = form.split(";") if ";" in form or isinstance(value, dt.date) else [form, f"-{form}"]
             if not found or after[:1].isdigit() or before[-1:].isdigit():
