@@ -9,11 +9,12 @@ from tdapp.domain.rules import RuleSet
 def expected_wins(rules: RuleSet, own: float, opponents: Iterable[float]) -> float:
     # Both curves are (1 + f(d / width)) / 2: the logistic 1 / (1 + exp(-x)) is (1 + tanh(x / 2)) / 2.
     f, width = (erf, rules.scale * sqrt(2)) if rules.curve == "normal" else (tanh, rules.scale * 2)
-    most = 1 - 2 * rules.least_chance
+    most = 1.0 - 2 * rules.least_chance
+    least = -most
     total = 0.0
     for opponent in opponents:
         edge = f((own - opponent) / width)
-        total += 1 + (most if edge > most else -most if edge < -most else edge)
+        total += 1.0 + (most if edge > most else least if edge < least else edge)
     return total / 2
 
 

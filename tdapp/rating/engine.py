@@ -44,15 +44,7 @@ def rate(
     anyone_rated: bool = True,
 ) -> dict[int, Rated]:
     """New ratings for everyone with a played game. `entry_levels` holds the director's level, by player."""
-    cards: dict[int, Card] = defaultdict(lambda: Card([], []))
-    for player, opponent, result in games:
-        opponents, results = cards[player]
-        opponents.append(opponent)
-        results.append(result)
-        opponents, results = cards[opponent]
-        opponents.append(player)
-        results.append(1 - result)
-
+    cards = _cards(games)
     if rules.performance_rated == "provisional":
         newer = [player for player in cards if is_provisional(before[player], rules)]
     else:
@@ -94,6 +86,19 @@ def rate(
             participation,
         )  # fmt: skip
     return rated
+
+
+def _cards(games: Iterable[Played]) -> dict[int, Card]:
+    # Plain tuples unpack twice as fast as named ones, and this loop sees every game in history.
+    cards: dict[int, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+    for player, opponent, result in games:
+        opponents, results = cards[player]
+        opponents.append(opponent)
+        results.append(result)
+        opponents, results = cards[opponent]
+        opponents.append(player)
+        results.append(1.0 - result)
+    return {player: Card._make(card) for player, card in cards.items()}
 
 
 def _may_accelerate(career: Career, rules: RuleSet, window_start: dt.date) -> bool:

@@ -55,8 +55,7 @@ class WhatIf:
         self._subtitle = rulebook.describe() + (f", from {long_date(since)}" if since else "")
         self._notes = [f"The official rules are {official_rules.describe()}. No official figure has been changed."]
         if fixed := sum(line.kind != "rated" and line.old is not None for ls in self._lines.values() for line in ls):
-            figures = counted(fixed, "published figure")
-            self._notes.append(f"{figures} with no games to re-rate set a player back to the official rating.")
+            self._notes.append(f"Ratings go back to the official ones at {counted(fixed, 'published figure')}.")
 
     def report(self, everyone: bool = False) -> Report:
         """By default, those on the lists who had played in the window at the last results."""

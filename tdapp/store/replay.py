@@ -2,10 +2,11 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -16,7 +17,7 @@ from tdapp.domain.tournaments import Entry, Grade, Tournament
 from tdapp.errors import Progress, Refusal, unwatched
 from tdapp.rating.engine import Played
 from tdapp.rating.events import entry_levels
-from tdapp.rating.ledger import END_OF_DAY, Step, already_published, replay
+from tdapp.rating.ledger import END_OF_DAY, Line, Step, already_published, replay
 from tdapp.store.careers import careers_before, load_rulebook
 from tdapp.store.journal import Edits
 from tdapp.store.lists import refresh_latest
@@ -84,10 +85,21 @@ def rerate(db: Rows, start: dt.date) -> None:
     if not rulebook.schedule or any(period.rules not in rulebook.rule_sets for period in rulebook.schedule):
         raise Refusal("That would leave the schedule without rules that it needs. Change the schedule first.")
     lines = replay(steps(db, start, watch.progress), rulebook, careers_before(db, start))
-    rows = [line[:-1] + line.after for line in lines]
+    rows = list(_as_stored(lines))
     db.execute("DELETE FROM _ledger WHERE date >= ?", [start])
     db.sql.conn.executemany(f"INSERT INTO _ledger VALUES (?{', ?' * 16})", rows)
     refresh_latest(db, start)
+
+
+def _as_stored(lines: Iterable[Line]) -> Iterator[tuple[Any, ...]]:
+    """sqlite3 looks for an adapter for every value that is not a number or text, which would double its time."""
+    text = cache(lambda date: date and date.isoformat())
+    for player, date, position, kind, tournament, old, games, wins, expected, after in lines:
+        rating, career_wins, career_games, complete, established, last_active, ranked_on, precedence = after
+        yield (
+            player, text(date), position, kind, tournament, old, games, wins, expected, rating, career_wins,
+            career_games, +complete, +established, text(last_active), text(ranked_on), precedence,
+        )  # fmt: skip
 
 
 def in_order(tournament: Tournament) -> tuple[dt.date, int, int]:

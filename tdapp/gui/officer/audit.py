@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QWidget
 
 from tdapp.actions.audit import undo_entry
 from tdapp.gui.jobs import JobBar
-from tdapp.gui.officer.dialogs import Sheet, Use, chosen, run_promptly
+from tdapp.gui.officer.dialogs import Sheet, Use, chosen, run_promptly, search_box
 from tdapp.gui.officer.previews import apply_correction
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import Notice, TextField, Toolbar, button, label
+from tdapp.gui.widgets import Notice, Toolbar, button, label
 from tdapp.reports.audit import audit_report, details_table, entries_matching, entries_table, is_large
 from tdapp.reports.model import Table
 from tdapp.store.corrections import journal_entry
@@ -22,11 +22,10 @@ class AuditTrail(Sheet):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Audit trail")
         self._session = session
-        self._search = TextField("Find a change", hint="Find by words or date")
+        self._search = search_box("Find a change", "Find by words or date", self._refresh)
         self._notice, self._job = Notice(), JobBar(session)
         self.changes, self.details = TableView("Changes"), TableView("Old and new values")
         undo = button("Undo this change", lambda: self._notice.attempt(self._on_undo))
-        self._search.textChanged.connect(self._refresh)
         self.changes.selection_moved.connect(self._on_select)
         session.changed.connect(self._refresh)
         values = label("Old and new values", "heading")

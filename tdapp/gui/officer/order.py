@@ -9,11 +9,11 @@ from tdapp.actions.previews import Action
 from tdapp.actions.tournaments import change_tournament
 from tdapp.domain.tournaments import Tournament
 from tdapp.gui.forms import Form
-from tdapp.gui.officer.dialogs import Sheet, chosen
+from tdapp.gui.officer.dialogs import Sheet, chosen, search_box
 from tdapp.gui.officer.previews import apply_correction
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import DateField, Handler, Notice, TextField, Toolbar, button
+from tdapp.gui.widgets import DateField, Handler, Notice, Toolbar, button
 from tdapp.reports.rules import order_report
 
 _ADVICE = "Tournaments are rated from the top down: by last day, then in your order. Select two to rate them as one."
@@ -27,7 +27,7 @@ class TournamentOrder(Sheet):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Order of tournaments")
         self._session = session
-        self._search, self._notice = TextField("Find a tournament", hint="Find by name or year"), Notice()
+        self._search, self._notice = search_box("Find a tournament", "Find by name or year", self._refresh), Notice()
         self.table = TableView("Tournaments", several=True)
         self.table.setSortingEnabled(False)
         commands: dict[str, Handler] = {
@@ -38,7 +38,6 @@ class TournamentOrder(Sheet):
             "Rate separately": self._on_part,
         }
         tools = [button(text, partial(self._notice.attempt, handler)) for text, handler in commands.items()]
-        self._search.textChanged.connect(self._refresh)
         session.changed.connect(self._refresh)
         self._refresh()
         self.present(Toolbar(*tools, self._search), self._notice, self.table, report=lambda use: use(self._report))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tdapp.actions.previews import Action, apply, rating_effects
 from tdapp.errors import Progress
+from tdapp.gui.forms import Form
 from tdapp.gui.officer.dialogs import Sheet, run_promptly
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
@@ -24,6 +25,8 @@ def apply_correction(
     Its refusal is raised from here, so that a form can show it beside the field.
     """
     window = parent.window()
+    while isinstance(window, Form) and (owner := window.parentWidget()):  # a form closes as soon as this returns
+        window = owner.window()
 
     def rehearse(db: Database, progress: Progress) -> tuple[int, Report]:
         return db.revision, rating_effects(db, action, progress)

@@ -37,8 +37,7 @@ def ask_merge_with(parent: QWidget, session: Session, player: Player) -> None:
 
 def ask_merge(parent: QWidget, session: Session, one: Player, other: Player, go_to_page: bool = False) -> None:
     intro = "The two histories become one, and the other name becomes an alias. They can be separated at any time."
-    window = parent.window()
-    form = Form(window, "Merge two records", intro, "Merge")
+    form = Form(parent.window(), "Merge two records", intro, "Merge")
     careers = careers_as_at(session.db, players=[one.id, other.id])
     games = {player: careers.get(player.id, NEWCOMER).games for player in (one, other)}
     options = [
@@ -56,7 +55,7 @@ def ask_merge(parent: QWidget, session: Session, one: Player, other: Player, go_
                 session.player_wanted.emit(keep.id)
 
         title = f"Merge {duplicate.name} into {keep.name}"
-        apply_correction(window, session, title, lambda db: merge_players(db, keep.id, duplicate.id), merged)
+        apply_correction(form, session, title, lambda db: merge_players(db, keep.id, duplicate.id), merged)
 
     form.ask(merge)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedLayout
 from tdapp.actions.lookup import Directory
 from tdapp.domain.names import counted
 from tdapp.domain.players import Player
+from tdapp.gui.officer.dialogs import search_box
 from tdapp.gui.pages import Page
 from tdapp.gui.people.clubs import ClubList, ClubPage
 from tdapp.gui.people.duplicates import Duplicates
@@ -15,7 +16,7 @@ from tdapp.gui.people.page import PlayerPage
 from tdapp.gui.people.tabs import tabbed
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import Notice, TextField, Toolbar, button, column, label, panel
+from tdapp.gui.widgets import Notice, Toolbar, button, column, label, panel
 from tdapp.reports.model import Report
 from tdapp.reports.people import by_name, players_table
 
@@ -23,9 +24,7 @@ from tdapp.reports.people import by_name, players_table
 class PlayerList(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.search = TextField("Find a player", hint="Find by name or alias")
-        self.search.setMinimumWidth(self.fontMetrics().averageCharWidth() * 34)
-        self.search.textChanged.connect(self._on_search)
+        self.search = search_box("Find a player", "Find by name or alias", self._on_search)
         self.search.installEventFilter(self)
         self._count, self._notice = label(role="quiet", wrap=False), Notice()
         self.table = TableView("Players")
@@ -78,8 +77,8 @@ class PlayersSection(Page):
         self.list = PlayerList(session)
         self.open: PlayerPage | ClubPage | None = None
         pages = {"Players": self.list, "Clubs": ClubList(session, self.show_club), "Duplicates": Duplicates(session)}
-        self._tabs = tabbed("Players and clubs", pages)
-        self._home = panel(column(label("Players", "title"), self._tabs))
+        self.tabs = tabbed("Players and clubs", pages)
+        self._home = panel(column(label("Players", "title"), self.tabs))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._home)
         self.setFocusProxy(self.list)
@@ -104,7 +103,7 @@ class PlayersSection(Page):
         if page:
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(page or self._home)
-        self.setFocusProxy(page or self._tabs.currentWidget())
+        self.setFocusProxy(page or self.tabs.currentWidget())
         self.setFocus()
         if old:
             self._stack.removeWidget(old)
