@@ -1,0 +1,1 @@
+"""Who will win: a grade in progress, a knock-out, or a Swiss field."""

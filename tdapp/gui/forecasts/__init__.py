@@ -1,0 +1,1 @@
+"""The Forecasts section, and a tournament's Odds tab."""
