@@ -11,7 +11,7 @@ from tdapp.store.careers import ledger_lines
 from tests.driving import cells, choose, click, dialog, fill, find, pick, press, words
 
 
-def test_a_club_night_from_a_new_season_to_promotion(open_window, file_db):
+def test_a_club_night_from_a_new_season_to_promotion(open_window, file_db, qtbot):
     for name, rating in [("Ana", 1800), ("Ben", 1700), ("Cal", 1600), ("Dee", 1200), ("Eru", 1100), ("Fay", None)]:
         add_player(file_db, name, "Rimu", rating)
     official, window = ledger_lines(file_db), open_window(file_db)
@@ -44,6 +44,8 @@ def test_a_club_night_from_a_new_season_to_promotion(open_window, file_db):
 
     tabs = window.workspace.section("Tournaments").open.tabs
     assert "Gwen" in str([cells(view) for view in tabs.page("Draw").findChildren(TableView)])
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
     tabs.page("Results").setFocus()
     for game in file_db.select(Game):
         press(f"{game.table}\n400\n350\n")
