@@ -90,10 +90,10 @@ def drawing(db: Database, grade: int, event: Event | None = None) -> Drawing:
     return Drawing(event, grade, load_plan(db, grade), list(filter(fits, lines)))
 
 
-def rounds_planned(db: Database, grade: int) -> int:
+def rounds_planned(db: Database, grade: int, event: Event | None = None) -> int:
     """Knock-out matches count at their full length until there is a champion."""
-    now = drawing(db, grade)
-    return now.plan.rounds if next_span(now.event, grade, now.plan) else now.round - 1
+    event, plan = event or load_event(db, db.get(Grade, grade).tournament), load_plan(db, grade)
+    return plan.rounds if next_span(event, grade, plan) else next_round(event, grade) - 1
 
 
 def draft_draw(db: Database, grade: int, based_on: int | None = None, meetings: int | None = None) -> None:

@@ -138,6 +138,23 @@ class Span(NamedTuple):
     def rounds(self) -> int:
         return self.last - self.first + 1
 
+    def when(self) -> str:
+        if self.phase.method == "knock-out":
+            return f"From {self.first}"
+        return f"{self.first} to {self.last}" if self.rounds > 1 else str(self.first)
+
+    def describe(self) -> str:
+        """'Swiss (6 rounds, lagged)'."""
+        phase, details = self.phase, [counted(self.rounds, "round")]
+        if phase.method == "knock-out":
+            details = [f"top {phase.finalists}", f"best of {' then '.join(map(str, phase.match_lengths()))}"]
+        if phase.method == "promotion":
+            details.append(f"groups of {phase.group_size}, {phase.movers} up and down")
+        details += ["lagged"] * phase.lagged + ["reset"] * phase.reset + ["back to back"] * phase.back_to_back
+        details += [f"factor {phase.factor}"] * bool(phase.factor)
+        details += [f"at most {counted(phase.meetings, 'meeting')}"] * bool(phase.meetings)
+        return f"{self.method.title} ({', '.join(details)})"
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -174,17 +191,9 @@ class Plan:
 
     def describe(self) -> str:
         """'Round robin (14 rounds), then king of the hill (1 round)'."""
-        parts = []
-        for span in self.spans():
-            phase, title = span.phase, span.method.title
-            details = [counted(span.rounds, "round")]
-            if phase.method == "knock-out":
-                details = [f"top {phase.finalists}", f"best of {', '.join(map(str, phase.match_lengths()))}"]
-            details += ["lagged"] * phase.lagged + ["reset"] * phase.reset + ["back to back"] * phase.back_to_back
-            details += [f"at most {counted(phase.meetings, 'meeting')}"] * bool(phase.meetings)
-            proper = not parts or phase.method in ("swiss", "australian")
-            parts.append(f"{title if proper else title.lower()} ({', '.join(details)})")
-        return ", then ".join(parts)
+        first, *rest = [span.describe() for span in self.spans()]
+        proper = ("Swiss", "Australian")
+        return ", then ".join([first, *(text if text.startswith(proper) else text.lower() for text in rest)])
 
 
 def largest_swing(swings: tuple[int, ...], rounds: int) -> int:

@@ -1,5 +1,6 @@
 """Gibsonization: a player whose place is certain should not decide other people's prizes."""
 
+from tdapp.domain.names import counted
 from tdapp.domain.plans import largest_swing
 from tdapp.pairing.field import Contender, Field
 
@@ -35,3 +36,9 @@ def out_of_contention(field: Field) -> set[int]:
         return set()
     last_in = field.standings[places - 1]
     return {each.player for each in field.standings[places:] if not can_catch(each, last_in, left, field.swings)}
+
+
+def threshold(swings: tuple[int, ...], rounds_left: int) -> str:
+    """The test, in words."""
+    wins, swing = counted(rounds_left, "win"), largest_swing(swings, rounds_left)
+    return f"with {counted(rounds_left, 'round')} left, a lead is safe beyond {wins} and {swing} of spread"

@@ -8,7 +8,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from tdapp.pairing.field import Match
+from tdapp.pairing.field import Match, ordinal
 from tdapp.pairing.matching import Numbers, Pairs, best_matching
 from tdapp.pairing.pool import Pool, complete, pairable
 from tdapp.pairing.swiss import swiss
@@ -16,7 +16,9 @@ from tdapp.pairing.swiss import swiss
 
 def king_of_the_hill(pool: Pool) -> list[Match]:
     def why(a: int, b: int) -> str:
-        return f"King of the hill: {pool.placed(a)} plays {pool.placed(b)}, the nearest player available"
+        first, second = (pool.field.places[pool.players[n].player] for n in (a, b))
+        nearest = ", the nearest who is available" * (second > first + 1)
+        return f"In king of the hill, {ordinal(first)} plays {ordinal(second)}{nearest}"
 
     return pool.matches(_top_down(pool, _fair_byes(pool, pool.open_pairs())), why)
 
@@ -37,8 +39,8 @@ def australian(pool: Pool) -> list[Match]:
         since = rounds[bisect_left(rounds, True, key=lambda round: pairable(unmet(round)))]
 
     def why(a: int, b: int) -> str:
-        met = f"has not met since round {since - 1}" if since > 1 else "has not met"
-        return f"{pool.placed(b)} is the highest player available whom {pool.placed(a)} {met}"
+        met = f"have not met since round {since - 1}" if since > 1 else "have not met"
+        return f"{pool.placed(a)} plays the highest available whom they {met}"
 
     return pool.matches(_top_down(pool, unmet(since)), why)
 

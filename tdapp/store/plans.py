@@ -23,3 +23,9 @@ def load_plan(db: Rows, grade_id: int) -> Plan:
 def load_draft(db: Rows, grade: int) -> list[Pairing]:
     """The lines that are not yet published."""
     return db.select(Pairing, grade=grade, game=None)
+
+
+def load_reasons(db: Rows, grades: list[int], round: int | None = None) -> dict[int, Pairing]:
+    """The line behind each published game, by the game's id."""
+    lines = db.select(Pairing, grade=grades, round=round) if round else db.select(Pairing, grade=grades)
+    return {line.game: line for line in lines if line.game}
