@@ -6,6 +6,7 @@ from itertools import chain, count
 
 from tdapp.actions.tournaments import create_tournament
 from tdapp.domain.names import LONGEST_NAME, listed
+from tdapp.domain.plans import Phase
 from tdapp.domain.players import Player
 from tdapp.domain.seasons import ClubSeason, Meeting
 from tdapp.domain.tournaments import Entry, Game, Grade, Tournament
@@ -51,6 +52,7 @@ def change_attendance(db: Database, tournament: int, present: Collection[int], f
         grades = {grade.position: grade for grade in db.select(Grade, tournament=tournament)}
         for position in sorted(groups.keys() - grades.keys()):
             grades[position] = db.insert(Grade(tournament, grade_name(position), position))
+            db.insert(Phase(grades[position].id, "mixed"))
         altered = {
             grade: group
             for position, grade in sorted(grades.items())

@@ -4,7 +4,9 @@ from tdapp.actions.awards import confirm_awards, give_award, suggest_awards
 from tdapp.actions.lists import list_rows
 from tdapp.errors import Refusal
 from tdapp.rating.awards import top_rankings
+from tdapp.rating.rule_sets import rulebook_named
 from tdapp.store.careers import ledger_lines, load_rulebook
+from tdapp.store.database import Database
 from tests.lists.ledgers import day, player, results, table
 from tests.national import fill_national
 
@@ -44,9 +46,6 @@ def test_a_confirmed_award_shows_from_the_years_end_and_is_not_suggested_again(f
 
 
 def test_post_tournament_rankings_are_those_of_each_days_list():
-    from tdapp.rating.rule_sets import rulebook_named
-    from tdapp.store.database import Database
-
     with Database.in_memory(rulebook_named("nzasp")) as db:
         fill_national(db, 0.1, today=day("2027-01-01"))
         lines = ledger_lines(db)

@@ -8,6 +8,7 @@ from tdapp.actions.lists import list_rows, publish_list, set_available
 from tdapp.actions.players import add_player
 from tdapp.actions.tournaments import change_tournament, delete_tournament
 from tdapp.domain.careers import ListEntry
+from tdapp.domain.lists import AWARDS
 from tdapp.domain.players import Award, Player
 from tdapp.domain.rules import Suspension
 from tdapp.domain.tournaments import Tournament
@@ -215,7 +216,7 @@ def test_lazy_rows_are_the_same_rows(demo):
 
 
 @needs_data
-def test_the_2017_list_and_the_history_give_the_later_official_lists(tmp_path):
+def test_the_2017_list_and_the_history_give_the_later_official_lists_and_awards(tmp_path):
     path, data = tmp_path / "nz.tdapp", DATA / "nzasp"
     run("new", path, "--rules", "nzasp")
     imported = run("import", path, data / "list-2017-12-31.json", data / "history.csv", "--accept-new")
@@ -232,3 +233,11 @@ def test_the_2017_list_and_the_history_give_the_later_official_lists(tmp_path):
         }
         assert len(official) > 900
         assert {name: ours.get(name) for name in official} == official
+
+    def awards(date):
+        rows = json.loads((data / f"list-{date}.json").read_text(encoding="utf-8"))["List"]
+        return {(row["Name"], AWARDS[row["LifetimeAward"].strip("()")]) for row in rows if "LifetimeAward" in row}
+
+    run("report", path, "suggested-awards", "--as-at", "2024-12-31", "-o", tmp_path / "awards.csv")
+    suggested = {(row["Name"], row["Award"]) for row in read_csv(tmp_path / "awards.csv")}
+    assert suggested == awards("2024-12-31") - awards("2017-12-31") != set()

@@ -9,7 +9,7 @@ from tdapp.actions.lists import list_rows
 from tdapp.domain.players import Award, Player
 from tdapp.domain.tournaments import Tournament
 from tdapp.gui.tables import TableView
-from tests.driving import cells, choose, click, dialog, fill, find, words
+from tests.driving import cells, choose, click, dialog, find, words
 
 
 @pytest.fixture
@@ -80,7 +80,6 @@ def test_awards_are_confirmed_given_and_removed(lists, demo, qtbot):
     click(lists, "Remove")
     assert cells(table) == []
     click(lists, "Give an award")
-    fill(dialog(lists), "Player", "")
     find(dialog(lists), "Player").set_value(1)
     choose(dialog(lists), "Award", "Expert")
     click(dialog(lists), "Give")

@@ -3,8 +3,11 @@ import datetime as dt
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tdapp.actions.meetings import start_meeting
 from tdapp.actions.players import add_player
+from tdapp.actions.seasons import start_season
 from tdapp.domain.players import Player
+from tdapp.domain.seasons import Season
 from tdapp.domain.tournaments import Game
 from tdapp.gui.tables import TableView
 from tdapp.store.careers import ledger_lines
@@ -70,10 +73,6 @@ def test_a_club_night_from_a_new_season_to_promotion(open_window, file_db, qtbot
 
 
 def test_someone_arrives_late(open_window, file_db):
-    from tdapp.actions.meetings import start_meeting
-    from tdapp.actions.seasons import start_season
-    from tdapp.domain.seasons import Season
-
     ids = [add_player(file_db, name, "Rimu").id for name in ("Ana", "Ben", "Cal", "Dee")]
     season = start_season(file_db, Season("Mondays", "Rimu", dt.date.today(), grades=1))
     start_meeting(file_db, season.id, dt.date.today(), ids[:3])
