@@ -73,7 +73,7 @@ class FigureView(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = (event.position() - self._origin()).toTuple()
         near = [
-            (math.dist(pointer, spot[:2]), (group, n))  # type: ignore[arg-type]
+            (math.dist(pointer, spot[:2]), (group, n))
             for group, spots in enumerate(self.scene.spots)
             for n, spot in enumerate(spots)
         ]

@@ -61,7 +61,7 @@ def export(parent: QWidget, report: Report, saved: Callable[[str], object] | Non
 
     def done(warnings: list[str]) -> None:
         preferences().setValue("exported", str(path))
-        if say := saved or (session and session.said.emit):
+        if say := saved or (session.said.emit if session else None):
             say(f"Saved {path.name} in {path.parent}.")
         if warnings:
             tell(parent, " ".join([f"{path.name} is saved.", *warnings]))

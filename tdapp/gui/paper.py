@@ -17,7 +17,10 @@ from tdapp.reports.sheets import grade_title
 from tdapp.store.database import Database
 
 # The order in which a day needs them. Any other kind follows.
-_DAY = ["draw", "draw-by-name", "expectancies", "scorecards", "slips", "standings", "wall-standings", "player-records"]
+_DAY = [
+    *("draw", "draw-by-name", "schedule", "expectancies", "scorecards", "slips", "results", "standings"),
+    *("wall-standings", "cross-table", "player-records", "prizes", "statistics", "rating-changes", "explanation"),
+]
 
 
 class PaperTab(TournamentTab):
@@ -25,7 +28,9 @@ class PaperTab(TournamentTab):
         super().__init__(session, tournament)
         offered = [kind for kind in kinds().values() if kind.of_tournament]
         self._kinds = sorted(offered, key=lambda kind: [*_DAY, kind.name].index(kind.name))
-        self._list = QListWidget(wordWrap=True, spacing=2)
+        self._list = QListWidget()
+        self._list.setWordWrap(True)
+        self._list.setSpacing(2)
         self._list.setAccessibleName("Sheets")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setTextElideMode(Qt.TextElideMode.ElideNone)

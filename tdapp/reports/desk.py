@@ -134,7 +134,7 @@ def _record(event: Event, grade: Grade, standing: Standing, after_round: int | N
     player, name, bonuses = standing.player, event.names[standing.player], event.tournament.count_bonus_words
     rows: list[list[Cell]] = []
     for side, running in _running(standing.record):
-        result = {1: "Won", 0: "Lost"}.get(side.wins, "Tied") if side.kind == "played" else side.kind.title()
+        result = {1.0: "Won", 0.0: "Lost"}.get(side.wins, "Tied") if side.kind == "played" else side.kind.title()
         opponent = "" if side.opponent is None else event.names[side.opponent]
         game = [side.game.round or None, side.game.table, opponent, _starts(side.game, player), result]
         rows.append([grade.name, name, *game, *running, *[side.bonus_words] * bonuses])

@@ -81,8 +81,10 @@ def test_a_player_who_is_not_entered_is_refused(desk):
 
 
 def test_wall_standings_have_one_page_a_grade_in_large_type(db):
-    desk = Desk(db, {f"Player {n}": 1900 - n for n in range(34)}, sizes=[8, 26])
+    desk = Desk(
+        db, {f"Player {n}" + " Fitzwilliam-Featherstonehaugh" * (n > 29): 1900 - n for n in range(34)}, sizes=[8, 26]
+    )
     pages = Pages(wall_standings(desk.event), "Letter", lambda: None).pages
     sizes = [[mark.size for mark in page if isinstance(mark, Text) and "Player" in mark.text] for page in pages]
     assert [len(page) for page in sizes] == [8, 26]
-    assert min(sizes[0]) > 24 and min(sizes[1]) > 13
+    assert min(sizes[0]) > 24 and min(sizes[1]) > 11

@@ -47,6 +47,7 @@ def date_axis(low: float, high: float, most: int) -> Axis:
         step = next(days for days in (1, 2, 7, 14) if days >= rough)
         dates = map(dt.date.fromordinal, range(first.toordinal(), last.toordinal() + 1, step))
         return Axis(low, high, [(date.toordinal(), text_of(date, Column(""))) for date in dates])
+    rough = rough if rough < 365 else max(365, rough * 0.6)  # a year is written shorter than a month
     step = next((months for months in (1, 2, 3, 6, 12, 24, 60, 120, 240, 600) if months * 30.5 >= rough), 12_000)
     months = [n for n in range(first.year * 12, last.year * 12 + 12) if n % step == 0]
     starts = [date for n in months if first <= (date := dt.date(n // 12, n % 12 + 1, 1)) <= last]

@@ -47,6 +47,15 @@ def _runs(points: Sequence[Any]) -> Iterator[list[Any]]:
     return (list(run) for missing, run in groupby(points, lambda point: point is None) if not missing)
 
 
+def _thinned(points: Sequence[Point], unseen: float) -> Sequence[Point]:
+    """Leave out the inner points of level stretches, such as a density's tails, which only slow the drawing."""
+    kept = [points[0]]
+    for point, following in pairwise(points[1:]):
+        if abs(point[1] - kept[-1][1]) > unseen or abs(following[1] - kept[-1][1]) > unseen:
+            kept.append(point)
+    return [*kept, points[-1]]
+
+
 class _Plot:
     """Names that would not fit side by side are listed down the left instead, and the bars lie flat."""
 
@@ -226,7 +235,9 @@ class _Plot:
         return sum(series.style == self.chart.series[n].style for series in self.chart.series[:n])
 
     def _stroke(self, n: int, points: Sequence[Point]) -> None:
-        self.marks.append(Line(points, str(n % 8), self.size / 7, _DASHES[self._rank(n) % len(_DASHES)]))
+        self.marks.append(
+            Line(_thinned(points, self.size / 100), str(n % 8), self.size / 7, _DASHES[self._rank(n) % len(_DASHES)])
+        )
 
     def _dot(self, n: int, centre: Point) -> None:
         corners, first = _SHAPES[self._rank(n) % len(_SHAPES)]

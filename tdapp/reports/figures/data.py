@@ -25,7 +25,7 @@ def chart_data(chart: Chart) -> ChartData:
     every = every if any(isinstance(x, str) for x in every[:1]) else sorted(every)
     for series in filter(None, [*chart.series, chart.strip]):
         aligned = shared and series is not chart.strip
-        xs = every if aligned else list(series.x)
+        xs: list[Any] = every if aligned else list(series.x)
         if x_at < 0 or xs != data.values[x_at]:
             x_at = len(data.columns)
             data.columns.append(chart.x)

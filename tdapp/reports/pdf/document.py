@@ -19,7 +19,7 @@ from tdapp.reports.typeface import bold, font, regular, warnings_for
 rl_config.useA85 = 0  # spelling the pages out in ASCII is slow, and makes the file a quarter larger
 
 _INKS = {name: HexColor(code) for name, code in (LIGHT_INKS | {"text": "#000000", "stripe": "#f0f0ed"}).items()}
-_ONE_AT_A_TIME = threading.Lock()  # every document reads the fonts through the same cursor
+_FONTS = threading.Lock()  # documents on several threads load and embed the fonts through one file cursor
 
 
 class Pdf(NamedTuple):
@@ -28,28 +28,30 @@ class Pdf(NamedTuple):
 
 
 def as_pdf(report: Report, paper: Paper = "A4", progress: Progress = unwatched) -> Pdf:
-    with _ONE_AT_A_TIME:
-        laid = Pages(report, paper, lambda: progress(0))
-        file = io.BytesIO()
-        canvas = Canvas(file, (laid.width, laid.height), pageCompression=1, initialFontName=font(False).fontName)
-        canvas.setTitle(printable(report.title))
-        canvas.setSubject(printable(report.subtitle))
-        canvas.setAuthor("")
-        canvas.setCreator("tdapp")
-        now = dt.datetime.now()
-        texts: dict[str, None] = {}
-        for number, page in enumerate(laid.pages, 1):
-            progress(number / len(laid.pages))
-            stamp = f"Printed {long_date(now)}, {now:%H:%M} · Page {number} of {len(laid.pages)}"
-            canvas.translate(0, laid.height)
-            marks = [mark for mark in page if not isinstance(mark, Inset)]
-            texts |= _paint(canvas, marks + _foot(report, laid, stamp))
-            for inset in page:
-                if isinstance(inset, Inset):
-                    texts |= _paint_inset(canvas, inset)
-            canvas.showPage()
+    with _FONTS:
+        usual, _ = font(False).fontName, font(True)
+    laid = Pages(report, paper, lambda: progress(0))
+    file = io.BytesIO()
+    canvas = Canvas(file, (laid.width, laid.height), pageCompression=1, initialFontName=usual)  # type: ignore[arg-type]
+    canvas.setTitle(printable(report.title))
+    canvas.setSubject(printable(report.subtitle))
+    canvas.setAuthor("")
+    canvas.setCreator("tdapp")
+    now = dt.datetime.now()
+    texts: dict[str, None] = {}
+    for number, page in enumerate(laid.pages, 1):
+        progress(number / len(laid.pages))
+        stamp = f"Printed {long_date(now)}, {now:%H:%M} · Page {number} of {len(laid.pages)}"
+        canvas.translate(0, laid.height)
+        marks = [mark for mark in page if not isinstance(mark, Inset)]
+        texts |= _paint(canvas, marks + _foot(report, laid, stamp))
+        for inset in page:
+            if isinstance(inset, Inset):
+                texts |= _paint_inset(canvas, inset)
+        canvas.showPage()
+    with _FONTS:
         canvas.save()
-        return Pdf(file.getvalue(), warnings_for(texts))
+    return Pdf(file.getvalue(), warnings_for(texts))
 
 
 def _foot(report: Report, laid: Pages, stamp: str) -> list[Mark]:

@@ -10,9 +10,10 @@ from tdapp.reports.figures.marks import wrapped
 from tdapp.reports.model import Table, printable, text_of
 from tdapp.reports.typeface import bold, regular
 
-USUAL, COMFORTABLE, SMALLEST, LARGEST = 10.0, 8.0, 7.0, 28.0  # type sizes
+USUAL, COMFORTABLE, _SMALLEST, _LARGEST = 10.0, 8.0, 7.0, 28.0  # type sizes
 PADDING = 0.5  # on each side of a cell
 HEADING_SCALE = 0.85
+ROW = 1.55  # the height of a row of one line
 _UNWRAPPED = 17  # text up to this wide, as nearly every name is, stays on one line
 _WRITTEN_NAME, _WRITTEN_FIGURE = 11, 3  # room for a pen
 
@@ -56,7 +57,7 @@ def panels(table: Table, needs: Needs, room: float, size: float = USUAL) -> list
     """The table in type of at most `size`, on a page `room` points wide."""
     everything = list(range(len(needs.least)))
     unwrapped, tightest = room / sum(needs.cells), room / sum(needs.least)
-    if tightest >= SMALLEST:
+    if tightest >= _SMALLEST:
         size = min(size, unwrapped if unwrapped >= 0.85 * size else min(tightest, 0.9 * size))
         return [_panel(table, needs, everything, room, size)]
     naming, rest = everything[: table.naming()], everything[table.naming() :]
@@ -72,14 +73,25 @@ def panels(table: Table, needs: Needs, room: float, size: float = USUAL) -> list
 
 
 def _panel(table: Table, needs: Needs, columns: list[int], room: float, size: float) -> Panel:
-    """Spare room goes first to wrapped cells, then to wrapped headings, then between the columns."""
+    """Spare room goes first to wrapped cells, then to wrapped headings, then between the columns.
+
+    On a form the headings come first, since the room under them is for writing in.
+    """
     widths = [needs.least[n] for n in columns]
     air = room if table.look else 2.5
-    for wanted in (needs.cells, needs.headings, None):
+    wants = [needs.cells, needs.headings]
+    for wanted in (*(reversed(wants) if table.look == "form" else wants), None):
         short = [air if wanted is None else max(wanted[n] - w, 0) for n, w in zip(columns, widths, strict=True)]
         share = min(1, max(room / size - sum(widths), 0) / (sum(short) or 1))
         widths = [width + share * more for width, more in zip(widths, short, strict=True)]
     return Panel(columns, [width * size for width in widths], size)
+
+
+def wall_size(rows: Sequence[Sequence[str]], height: float) -> float:
+    """The largest type in which the rows and their headings fit this height, unless that is too small for a wall."""
+    lines = sum(max(len(wrapped(text, _UNWRAPPED, regular)) for text in row) for row in rows)
+    size = height / (lines + 2) / ROW
+    return min(size, _LARGEST) if size >= 9 else 14
 
 
 def heading_lines(table: Table, panel: Panel) -> list[list[str]]:

@@ -17,8 +17,7 @@ MARGIN = 36.0
 _FOOT = 24.0
 _GAP = 18.0  # between sections
 _LEADING = 1.25
-_ROW = 1.55  # the height of a row of one line, in type sizes
-_WRITTEN_ROW = 26.0
+_WRITTEN_ROW = 24.0
 _FIGURE_TYPE = 8.5
 
 
@@ -80,7 +79,7 @@ class Pages:
         for table in self._report.tables:
             if table.rows and table.readable():
                 alike[tuple(table.columns), table.look].append(table)
-        needs = {}
+        needs: dict[int, Needs] = {}
         for tables in alike.values():
             shared = fitting.needs_of(tables[0], [row for table in tables for row in self._texts[id(table)]])
             needs |= {id(table): shared for table in tables}
@@ -119,7 +118,7 @@ class Pages:
         """Turn the page, unless the whole section fits here, or it is a long one and its `start` does."""
         if self._y == self._fresh and (self._y == MARGIN or self._y + start <= self._bottom):
             return
-        gap = 0 if self._y == self._fresh else _GAP * (1.6 if cut else 1)
+        gap = 0 if self._y == self._fresh else _GAP * (1.4 if cut else 1)
         if cut and self._y + gap / 2 <= self._bottom:
             y = self._y + gap / 2
             self.pages[-1].append(Line([(MARGIN / 2, y), (self.width - MARGIN / 2, y)], "quiet", 0.5, (8, 8)))
@@ -136,8 +135,7 @@ class Pages:
             return
         size = USUAL
         if table.look == "wall":
-            size = (self._bottom - self._y - _height(above + below) - 10) / (len(table.rows) + 2) / _ROW
-            size = min(size, fitting.LARGEST) if size >= 9 else 14  # too many for one page, so keep them legible
+            size = fitting.wall_size(self._texts[id(table)], self._bottom - self._y - _height(above + below) - 10)
         continued = self._words(f"{table.heading or self._report.title} (continued)", 10, heavy=True)
         panels = fitting.panels(table, self._needs[id(table)], self.room, size)
         for panel in panels:
@@ -150,7 +148,7 @@ class Pages:
         head = (max(map(len, headings)) * _LEADING * HEADING_SCALE + 0.6) * size
         rows = fitting.row_lines(self._texts[id(table)], panel, int(self._bottom / 3 / leading))
         heights = [
-            max(_WRITTEN_ROW if form else _ROW * size, max(map(len, row)) * leading + 0.3 * size) for row in rows
+            max(_WRITTEN_ROW if form else fitting.ROW * size, max(map(len, row)) * leading + 0.3 * size) for row in rows
         ]
         top, foot = _height(above) + 3 + head, _height(below) + 4 if below else 0
         self._make_room(top + sum(heights) + foot, top + sum(heights[:4]), cut=form)
@@ -179,31 +177,35 @@ class Pages:
                     for cell, x, left in zip(cells, starts, flush_left, strict=True)
                     if line < len(cell) and cell[line]
                 ]
-            if form:
-                self.pages[-1] += [Line([(x, self._y), (x, self._y + height)], "quiet", 0.5) for x in edges]
             self._y += height
 
         def rule(ink: str, width: float) -> None:
             self.pages[-1].append(Line([(MARGIN, self._y), (edges[-1], self._y)], ink, width))
 
-        def begin(words: list[Words]) -> None:
+        def begin(words: list[Words]) -> float:
             self._write(words)
-            self._y += 3
+            self._y = top = self._y + 3
             if form:
                 rule("quiet", 0.5)
             place(headings, head, size * HEADING_SCALE, True)
             rule("text", 0.9)
+            return top
 
-        begin(above)
+        def end(top: float) -> None:
+            self.pages[-1] += [Line([(x, top), (x, self._y)], "quiet", 0.5) for x in edges if form]
+
+        begun = begin(above)
         for n, (cells, height) in enumerate(zip(rows, heights, strict=True)):
             if self._y + height > self._bottom + 0.01:
+                end(begun)
                 self._turn()
-                begin(again)
+                begun = begin(again)
             if n % 2 and not form:
                 self.pages[-1].append(Area(box(MARGIN, self._y, edges[-1], self._y + height), "stripe"))
             place(cells, height, size, False)
             if form or n == len(rows) - 1:
                 rule("quiet", 0.5)
+        end(begun)
         self._y += 4 if below else 0
         self._write(below)
 

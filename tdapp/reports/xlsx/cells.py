@@ -15,12 +15,14 @@ _MOST_FORMATS = 150  # Excel holds about 200 of a workbook's own
 _DATE = "d mmm yyyy"
 _RULE = Side("thin", "808080")
 RULED = Border(_RULE, _RULE, _RULE, _RULE)
+_UNDERLINED = Border(bottom=Side("thin", "CFCDC5"))
 _LOOKS: dict[str, dict[str, Any]] = {
     "title": {"font": Font("Calibri", 15, bold=True)},
     "heading": {"font": Font("Calibri", 12, bold=True)},
     "note": {"font": Font("Calibri", 10, color="525B58")},
     "column": {"font": Font("Calibri", 11, bold=True, color="FFFFFF"), "fill": PatternFill("solid", "14665A")},
-    "wall": {"font": Font("Calibri", 18)},
+    "row": {"border": _UNDERLINED},
+    "wall": {"font": Font("Calibri", 18), "border": _UNDERLINED},
     "form": {"border": RULED},
 }
 
@@ -50,7 +52,7 @@ class Cells:
         sheet._values_to_row = _placed
         self._made: dict[tuple[object, ...], Any] = {}
 
-    def styled(self, at: int, value: Value, look: str = "", form: str = "General", align: str = "general") -> Any:
+    def styled(self, at: int, value: Value, look: str, form: str = "General", align: str = "left") -> Any:
         """A cell for column `at`, good until the next row. The alignment `wrap` is left, on several lines."""
         key = (at, look, form, align)
         if (cell := self._made.get(key)) is None:
@@ -58,9 +60,8 @@ class Cells:
             for name, style in _LOOKS.get(look, {}).items():
                 setattr(cell, name, style)
             cell.number_format = form
-            if align != "general" or look:
-                wraps = align == "wrap" or look == "column"
-                cell.alignment = Alignment("left" if align == "wrap" else align, "center", wrap_text=wraps)
+            side, wraps = "left" if align == "wrap" else align, align == "wrap" or look == "column"
+            cell.alignment = Alignment(side, "center", wrap_text=wraps, indent=int(side == "left" and at > 0))
         if isinstance(value, str):
             cell.value, cell.data_type = printable(value), "s"
         else:
@@ -71,18 +72,16 @@ class Cells:
         """`columns` has each one's index and number format."""
         cells = []
         for at, (n, column, form) in enumerate(columns):
-            value, words = row[n], column.style == "text"
+            value = row[n]
             if isinstance(value, Shown):
                 value, form = self._dressed(value, column, form)
             elif isinstance(value, str):
                 value, form = value or None, "General"
             elif isinstance(value, dt.date):
                 form = _DATE
-            if isinstance(value, str):
-                align = "wrap" if len(value) > WIDEST or "\n" in value else "general" if words else "right"
-            else:
-                align = "left" if words else "general"
-            cells.append(self.styled(at, value, look, form, align))
+            long = isinstance(value, str) and (len(value) > WIDEST or "\n" in value)
+            align = "wrap" if long else "left" if column.style == "text" else "right"
+            cells.append(self.styled(at, value, look or "row", form, align))
         return cells
 
     def _dressed(self, cell: Shown, column: Column, form: str) -> tuple[Value, str]:

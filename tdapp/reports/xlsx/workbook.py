@@ -22,7 +22,8 @@ from tdapp.reports.xlsx.figures import diagram_rows, native_chart
 
 _PAPER_CODES = {"Letter": 1, "A4": 9}
 _MOST_SHEETS = 26  # beyond this many sections, tables share a sheet
-_PORTRAIT, _LANDSCAPE = 110, 190  # letters that a page holds across, when shrunk no further than can be read
+_MOST_BREAKS = 1_000  # Excel allows 1,026 page breaks on a sheet
+_PORTRAIT, _LANDSCAPE = 110, 165  # letters that a page holds across, when shrunk no further than can be read
 _SAMPLE = 200  # rows whose figures are formatted to find a column's width
 
 
@@ -47,7 +48,7 @@ def as_xlsx(report: Report, paper: Paper = "A4", progress: Progress = unwatched)
     finally:
         for sheet in book.worksheets:  # each holds a temporary file open until then
             with suppress(Exception):
-                sheet.close()  # type: ignore[attr-defined]
+                sheet.close()
     return file.getvalue()
 
 
@@ -78,7 +79,7 @@ def _widths(table: Table) -> list[float]:
         longest = max([len(text_of(row[n], column)) for row in sample], default=0) + 2 * (len(sample) < len(rows))
         heading = max([len(column.heading) / 2, *map(len, column.heading.split())])
         least = 9 if table.look == "form" else 4
-        widths.append(min(max(longest * (1.7 if table.look == "wall" else 1.05), heading * 1.1, least), WIDEST) + 3)
+        widths.append(min(max(longest * (1.7 if table.look == "wall" else 1.05), heading * 1.1, least), WIDEST) + 3.5)
     return widths
 
 
@@ -105,7 +106,7 @@ class _Sheet:
         held = tables[0].naming() if isinstance(first, Table) and sum(widths) > _PORTRAIT else 0
         self._sheet.freeze_panes = f"{get_column_letter(held + 1)}{head + 1}"
         self._sheet.print_title_rows = f"1:{head}" if head else None
-        self._sheet.print_options.gridLines = isinstance(first, Table) and first.look != "form"
+        self._sheet.sheet_view.showGridLines = False
         for text, look in titles:
             yield from self._words(text, look)
         if isinstance(first, Diagram):
@@ -121,7 +122,8 @@ class _Sheet:
         for table in tables:
             if not alone:
                 tall = (len(table.rows) * (1.8 if table.look == "form" else 1)) + 5
-                if printed and (table.new_page or printed + tall > (42 if sum(widths) <= _PORTRAIT else 28)):
+                full = table.new_page or printed + tall > (46 if sum(widths) <= _PORTRAIT else 29)
+                if printed and full and len(self._sheet.row_breaks) < _MOST_BREAKS:
                     self._sheet.row_breaks.append(Break(self._row))
                     printed = 0
                 printed += round(tall)
