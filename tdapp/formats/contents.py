@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from tdapp.domain.careers import PublishedResult
@@ -14,6 +15,7 @@ from tdapp.domain.tournaments import LARGEST_GRADE, Entry, Game, Grade, HighWord
 from tdapp.errors import Refusal
 from tdapp.formats.cells import quote
 from tdapp.formats.sheets import Sheet
+from tdapp.formats.text import lines_of
 
 _MOST_DAMAGE = 10_000
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")
@@ -64,6 +66,7 @@ class FileList:
     source: str
     date: dt.date | None = None
     rows: list[Listed] = field(default_factory=list)
+    spare: bool = False  # it came with a tournament, and serves only a database that has no ratings
 
 
 @dataclass(eq=False)
@@ -73,6 +76,7 @@ class FileEvent:
     source: str
     name: str
     date: dt.date | None = None
+    named: bool = False  # by the file's contents, not after the file
     people: dict[int, Person] = field(default_factory=dict)
     rows: dict[int, int] = field(default_factory=dict)  # where each of them is first named
     grades: dict[str, Grade] = field(default_factory=dict)  # by name, in lower case
@@ -86,8 +90,7 @@ class FileEvent:
 
     def grade(self, name: str) -> int:
         """The number of a grade, which is added if it is new."""
-        name = re.sub(r"(?i)^(grade|division|div\.?) (?=\w\w?$)", "", tidy(name))[:LONGEST_NAME] or "A"
-        count = len(self.grades)
+        name, count = grade_named(name), len(self.grades)
         return self.grades.setdefault(name.casefold(), Grade(0, name, count, id=count + 1)).id
 
     def player(self, person: Person, row: int, grade: int | None = None) -> int:
@@ -125,13 +128,24 @@ class Contents:
     damage: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)  # odd but possible
     sheets: list[Sheet] = field(default_factory=list)  # for mapping columns and mending rows
+    texts: dict[str, str] = field(default_factory=dict)  # by source, for mending lines
     others: list[Person] = field(default_factory=list)  # whom the sender knows to be other people
     rules: Rules | None = None
+    joined: bool = False  # its games have become a grade of another file's tournament
 
     def damaged(self, source: str, row: int, cause: object, remedy: str = "Left out") -> None:
         self.damage.append(Problem(source, row, str(cause), remedy))
         if len(self.damage) > _MOST_DAMAGE:
             raise Refusal(f"{self.source} has too much wrong with it to import. The first is {self.damage[0]}")
+
+    def cells(self, problem: Problem) -> tuple[list[str], list[str]] | None:
+        """The headings and cells of the row at fault, if it can be retyped. A line of text is one cell."""
+        for sheet in self.sheets:
+            if sheet.source == problem.source and problem.row > sheet.heading_row:
+                return sheet.headings, sheet.row(problem.row)
+        if problem.source in self.texts and problem.row:
+            return ["Line"], [next(islice(lines_of(self.texts[problem.source]), problem.row - 1, None)).rstrip()]
+        return None
 
     def note(self, source: str, row: int, cause: str) -> None:
         self.notes.append(Problem(source, row, cause))
@@ -149,6 +163,11 @@ class Contents:
             oddity = "may be a forfeit" if score % 50 == against % 50 == 0 else "has an unusual score"
             self.note(source, game.id, f"{event.describe(game)} {oddity}; it counts as a played game")
         event.games.append(game)
+
+
+def grade_named(text: str) -> str:
+    """'Grade B' is B. With no name, it is A."""
+    return re.sub(r"(?i)^(grade|division|div\.?) (?=\w\w?$)", "", cell_text(text))[:LONGEST_NAME] or "A"
 
 
 def check_grade_size(source: str, players: int) -> None:

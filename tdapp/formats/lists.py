@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tdapp.domain.careers import HIGHEST_RATING, PublishedResult
 from tdapp.domain.names import is_bye, name_key, plain, tidy
+from tdapp.errors import Refusal
 from tdapp.formats.cells import number, read_dates, readings, whole
 from tdapp.formats.contents import Contents, FileEvent, FileList, Listed, cell_text, person_named
 from tdapp.formats.headings import recognise
@@ -48,6 +49,19 @@ def read_list(contents: Contents, sheets: Sequence[Sheet], day_first: bool | Non
                 contents.damaged(sheet.source, row, cause)
         add_rows(contents, sheet.source, found, listed)
     contents.lists.append(found)
+
+
+def read_draw(sheet: Sheet) -> list[tuple[str, float | None]]:
+    """Names and ratings in the file's order, for a bracket: byes and unrated players keep their places."""
+    sheet.require("player", "rating")
+    draw = []
+    for row, (name, rating) in sheet.records("player", "rating"):
+        try:
+            entry = checked(Listed(person_named(name), row, None if is_bye(name) else number(rating)))
+        except ValueError as cause:
+            raise Refusal(f"{sheet.where(row)}: {cause}.") from cause
+        draw.append((entry.person.name, entry.rating))
+    return draw
 
 
 def award_in(text: str) -> str:
@@ -100,7 +114,9 @@ def read_history(contents: Contents, sheets: Sequence[Sheet], name: str, day_fir
                     raise ValueError(f"{person.name} has no {'new rating' if rating is None else 'count of wins'}")
                 _check_figures(person.name, rating, wins, games)
                 _check_figures(person.name, old)
-                event = events.get(key) or events.setdefault(key, FileEvent(contents.source, *key))
+                if key not in events:
+                    events[key] = FileEvent(contents.source, *key, named=bool(cells[-1].strip()))
+                event = events[key]
                 count = len(event.people)
                 if (player := event.player(person, row)) <= count:
                     raise ValueError(f"{person.name} is in {event.name} twice (also row {event.rows[player]})")

@@ -39,7 +39,7 @@ def read_results(contents: Contents, sheets: Sequence[Sheet], name: str, day_fir
                 if (key := keys.get(cells[-2:])) is None:
                     raise ValueError(no_date(cells[-2]))
                 if key not in events:
-                    events[key] = FileEvent(contents.source, *key)
+                    events[key] = FileEvent(contents.source, *key, named=bool(cells[-1].strip()))
                 if game := reader.game(events[key], row, cells):
                     rows.setdefault(events[key], []).append(game)
             except ValueError as cause:

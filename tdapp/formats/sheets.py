@@ -1,7 +1,6 @@
 """Spreadsheets of any kind, as rows of text under recognised headings."""
 
 import csv
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,10 +11,9 @@ from pathlib import Path
 
 from tdapp.errors import Refusal
 from tdapp.formats.headings import Columns, recognise, title_of
-from tdapp.formats.text import opening, read_text
+from tdapp.formats.text import lines_of, opening, read_text
 
 _TITLE_ROWS = 40  # how far down the headings can be
-_LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 
 
 class NeedsHeadings(Refusal):
@@ -88,8 +86,7 @@ def text_sheet(source: str, text: str) -> Sheet:
     """CSV, TSV or pasted cells. The separator is whichever brings out the most headings, then the most cells."""
 
     def rows(separator: str) -> Iterator[list[str]]:
-        # Long text is walked in place, since a copy in StringIO takes four bytes a letter.
-        reader = csv.reader(map(itemgetter(0), _LINE.finditer(text)), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
         try:
             yield from reader
         except csv.Error as error:

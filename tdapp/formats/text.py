@@ -1,7 +1,9 @@
 """Getting at what a file holds, within limits far above any real use."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 
 from tdapp.errors import Refusal
@@ -9,6 +11,8 @@ from tdapp.errors import Refusal
 LARGEST_FILE = 300_000_000  # bytes, once unzipped too
 MOST_GAMES = 5_000_000
 _MOST_LINES = MOST_GAMES + 100  # room for titles and headings
+LARGEST_GRID = 20 * MOST_GAMES  # bytes of TOU or tsh, which take about this much for each game
+_LINE = re.compile(r"(?=[\s\S])[^\r\n]*(?:\r{0,2}\n|\r)?")
 
 
 @contextmanager
@@ -35,10 +39,17 @@ def check_lines(source: str, lines: int) -> None:
         raise Refusal(f"{source} is too long: the limit is {MOST_GAMES:,} games or rows.")
 
 
-def read_text(path: Path) -> str:
+def lines_of(text: str) -> Iterator[str]:
+    """With their endings. The text is walked in place, since a copy in StringIO takes four bytes a letter."""
+    return map(itemgetter(0), _LINE.finditer(text))
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     from charset_normalizer import from_bytes
 
     with opening(path), path.open("rb") as file:
+        if path.stat().st_size > largest:
+            raise Refusal(f"{path.name} is too large: the limit is {largest // 1_000_000} MB, or {MOST_GAMES:,} games.")
         blocks = iter(lambda: file.read(1 << 20), b"")
         check_lines(path.name, sum(block.count(b"\n") or block.count(b"\r") for block in blocks))
         file.seek(0)

@@ -1,0 +1,1 @@
+"""Bring other people's files into a database: read, check, preview, then apply in one step."""

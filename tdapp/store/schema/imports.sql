@@ -1,0 +1,8 @@
+CREATE TABLE imported (
+    fingerprint TEXT NOT NULL,
+    date DATE NOT NULL,
+    source TEXT NOT NULL,
+    tournament INTEGER REFERENCES tournament,
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE INDEX imported_by_fingerprint ON imported (fingerprint);
