@@ -1,7 +1,7 @@
 """Undo any entry of the audit trail."""
 
 from tdapp.errors import Refusal
-from tdapp.store.corrections import as_one, contradictions, journal_entry, tournaments_touched
+from tdapp.store.corrections import as_one, contradictions, journal_entry, leaves_orphans, tournaments_touched
 from tdapp.store.database import Database
 
 
@@ -15,8 +15,9 @@ def undo_entry(db: Database, id: int, reason: str = "") -> None:
             )
         if entry.undone:
             raise Refusal(f"“{entry.label}” has already been undone.")
-        touched = () if entry == db.journal.next_undo() else tournaments_touched(db, entry)
+        edits = db.journal.edits(entry)
+        touched = () if entry == db.journal.next_undo() else tournaments_touched(edits)
         before = contradictions(db, touched)
         db.undo(entry)
-        if contradictions(db, touched) > before:
+        if contradictions(db, touched) > before or leaves_orphans(db, edits):
             raise Refusal(f"Cannot undo “{entry.label}”: later changes depend on it. Undo those first.")

@@ -59,6 +59,9 @@ def _drop_doubles(db: Database, keep: int, duplicate: int, duplicate_played: set
     """What one person can have only once: an entry, a row on a list, a title."""
     entries = {entry.tournament: entry for entry in db.select(Entry, player=keep)}
     for entry in db.select(Entry, player=duplicate, tournament=set(entries)):
+        event = db.get(Tournament, entry.tournament)
+        if entry.grade and entries[event.id].grade and not event.finished:
+            raise Refusal(f"Both records are in the grades of {event.name}. Take one of them out first.", "player")
         db.delete(entries[entry.tournament] if ("games", entry.tournament) in duplicate_played else entry)
     db.delete(*db.select(ListEntry, player=duplicate, date={row.date for row in db.select(ListEntry, player=keep)}))
     titles = set()

@@ -21,9 +21,14 @@ _DETAIL = (Column("What"), Column("Old"), Column("New"))
 _LARGE = 100_000  # bytes of packed rows, about 8,000 games
 _MOST_IN_A_TRAIL, _MOST_OF_A_KIND = 8, 200
 _NAMED: dict[str, Any] = {"player": Player, "tournament": Tournament, "grade": Grade}
-_REFERS_TO = {"opponent": "player", "other": "player"} | {table: table for table in _NAMED}
-_UNSHOWN = {"id", "uuid", "rows", "seed"}
-_THINGS = {"rule_period": "line of the schedule", "redirect": "merged identity", "different_people": "pair of people"}
+_REFERS_TO = {"opponent": "player", "other": "player", "winner": "player"} | {table: table for table in _NAMED}
+_UNSHOWN = {"id", "uuid", "rows", "seed", "fingerprint", "basis", "game"}
+_THINGS = {
+    "rule_period": "line of the schedule",
+    "redirect": "merged identity",
+    "different_people": "pair of people",
+    "imported": "imported file",
+}
 _PLURALS = {"line of the schedule": "lines of the schedule", "pair of people": "pairs of people", "alias": "aliases"}
 _WORDS = {field: setting.caption.lower() for field, setting in SETTINGS.items()} | {
     "position": "place in the order",

@@ -44,6 +44,12 @@ def contradictions(db: Database, tournaments: Collection[int]) -> int:
     return int(db.execute(statement, [dumps(list(tournaments))]).fetchone()[0])
 
 
+def leaves_orphans(db: Database, tables: Collection[str]) -> bool:
+    """Whether an undo in these tables has broken a reference. SQLite itself would notice only at the commit."""
+    linked = (t.name for t in db.sql.tables if {t.name, *(key.other_table for key in t.foreign_keys)} & set(tables))
+    return any(db.execute("SELECT 1 FROM pragma_foreign_key_check(?)", [table]).fetchone() for table in linked)
+
+
 def journal_entry(db: Database, id: int) -> JournalEntry:
     for entry in db.journal.entries(f"WHERE id = {id:d}"):
         return entry
@@ -62,8 +68,7 @@ def named_rows(edits: dict[str, dict[str, Any]], table: str) -> list[list[dict[s
     return [[dict(zip(edit["columns"], row or (), strict=False)) for row in pair] for pair in edit["rows"]]
 
 
-def tournaments_touched(db: Database, entry: JournalEntry) -> set[int]:
-    edits = db.journal.edits(entry)
+def tournaments_touched(edits: dict[str, dict[str, Any]]) -> set[int]:
     rows = (row for table in ("game", "entry") for pair in named_rows(edits, table) for row in pair)
     return {row["tournament"] for row in rows if row}
 

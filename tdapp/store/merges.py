@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tdapp.domain.players import Redirect
+from tdapp.domain.tournaments import Grade
 from tdapp.store.corrections import named_rows
 from tdapp.store.database import Database
 from tdapp.store.journal import JournalEntry
@@ -47,17 +48,19 @@ def take_apart(db: Database, merge: Merge) -> None:
             for column in ("club", "removed_from"):
                 _revert(db, "player", column, before[column], after[column], "id", before["id"])
     entered = [old["tournament"] for old, new in named_rows(edits, "entry") if new and old["player"] == merge.player]
+    scopes = {"tournament": entered, "grade": [grade.id for grade in db.select(Grade, tournament=entered)]}
     for table in db.sql.tables:
-        columns = [key.columns[0] for key in table.foreign_keys if key.other_table == "player"]
+        links = {key.columns[0]: key.other_table for key in table.foreign_keys}
+        columns = [column for column in links if links[column] == "player"]
         rows = named_rows(edits, table.name) if columns else []
         for column in columns:
             for before, after in rows:
                 if after and before.get(column) == merge.player:
                     _revert(db, table.name, column, merge.player, holder, "id", before["id"])
             # Rounds that were drawn, or imported again, after the merge go with the entry.
-            if "tournament" in table.columns_dict and table.name != "published_result":
-                for tournament in entered:
-                    _revert(db, table.name, column, merge.player, holder, "tournament", tournament)
+            for scope in scopes.keys() & links.keys() if table.name != "published_result" else ():
+                for id in scopes[scope]:
+                    _revert(db, table.name, column, merge.player, holder, scope, id)
     for table_name in edits.keys() - {"player"}:
         for before, after in named_rows(edits, table_name):
             if not before:

@@ -49,11 +49,18 @@ _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
 
 @contextmanager
 def watching(progress: Progress) -> Iterator[Watch]:
-    token = _watch.set(watch := Watch(progress))
+    outer = _watch.get() or Watch()
+
+    def both(share: float) -> None:
+        outer.progress(share)
+        progress(share)
+
+    token = _watch.set(watch := Watch(both))
     try:
         yield watch
     finally:
         _watch.reset(token)
+        outer.start = min(outer.start, watch.start)
 
 
 def first_date_affected(db: Rows, edits: Edits, columns: dict[str, list[str]]) -> dt.date | None:
