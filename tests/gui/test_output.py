@@ -58,10 +58,11 @@ def test_print_sends_the_chosen_pages(window, qtbot, monkeypatch, tmp_path):
         return 1
 
     monkeypatch.setattr(QPrintDialog, "exec", choose_file_and_pages)
-    click(shown := preview(window, names(120)), "Print")
+    wide = Table([Column(f"Round {n}") for n in range(10)], [["W 412–388 v12"] * 10] * 120)
+    click(shown := preview(window, Report("Wide", "", [wide])), "Print")
     qtbot.waitUntil(lambda: "Sent to the printer." in words(shown), timeout=30_000)
     with pypdfium2.PdfDocument(tmp_path / "printed.pdf") as printed:
-        assert len(printed) == 2
+        assert len(printed) == 2 and printed[0].get_width() > printed[0].get_height()
         assert min(printed[0].render(grayscale=True).buffer) < 60
 
 

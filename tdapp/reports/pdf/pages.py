@@ -74,11 +74,14 @@ class Pages:
         return self.width - 2 * MARGIN
 
     def _shared_needs(self) -> dict[int, Needs]:
-        """Tables with the same columns get the same widths, so that one grade lines up with the next."""
+        """Tables with the same columns get the same widths, so that one grade lines up with the next.
+
+        Those for the wall stand alone, so that a long name in one grade does not shrink the others.
+        """
         alike = defaultdict(list)
         for table in self._report.tables:
             if table.rows and table.readable():
-                alike[tuple(table.columns), table.look].append(table)
+                alike[id(table) if table.look == "wall" else (*table.columns, table.look)].append(table)
         needs: dict[int, Needs] = {}
         for tables in alike.values():
             shared = fitting.needs_of(tables[0], [row for table in tables for row in self._texts[id(table)]])
