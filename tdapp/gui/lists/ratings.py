@@ -25,7 +25,7 @@ class RatingsTab(ListTab):
         self._kind, self._order = self.list_choices()
         self._year, self._date = Choice("When", on_change=self.invalidate), self.date_field("As at")
         publish = button("Publish this list", lambda: self.notice.attempt(self._publish), primary=True)
-        self.lay_out(self._kind, self._year, self._date, self.club, self._order, publish)
+        self.lay_out(self._kind, self._year, self._date, self.club, self._order, publish, button("Send…", self._send))
 
     def build(self) -> Report:
         db = self.session.db
@@ -45,6 +45,11 @@ class RatingsTab(ListTab):
 
     def _dates(self) -> tuple[dt.date, dt.date | None]:
         return year_end(self._year.value()) if self._year.value() else (self._date.value(), None)
+
+    def _send(self) -> None:
+        from tdapp.gui.importing.sending import send_list
+
+        self.notice.attempt(lambda: send_list(self, self.session, self._dates()[0]))
 
     def _publish(self) -> None:
         date = long_date(publish_list(self.session.db, *self._dates()).date)
