@@ -34,16 +34,16 @@ class Standing(NamedTuple):
 
     @property
     def losses(self) -> float:
-        return sum(side.kind != "excused" for side in self.record) - self.wins
+        return len([side for side in self.record if side.kind != "excused"]) - self.wins
 
     @property
     def points(self) -> int:
-        return sum(side.score or 0 for side in self.record)
+        return sum([side.score or 0 for side in self.record])
 
     @property
     def average(self) -> float | None:
         """A forfeit counts as a game with no score; a bye or an excused round does not count (T-Score)."""
-        games = sum(side.kind in ("played", "forfeit") for side in self.record)
+        games = len([side for side in self.record if side.kind in ("played", "forfeit")])
         return self.points / games if games else None
 
     @property
@@ -57,6 +57,7 @@ class Standing(NamedTuple):
         return sum(counts) + int(self.byes * sum(counts) / len(counts) + 0.5) if counts else 0
 
 
+@lru_cache(maxsize=1 << 14)  # after a new result, every other game is as it was
 def sides(game: Game, tournament: Tournament) -> tuple[Side, ...]:
     """The result for each player in the game; nothing while it is out."""
     player, opponent, score, against = game.player, game.opponent, game.score, game.opponent_score
@@ -85,11 +86,10 @@ def records(event: Event, grade: int, after_round: int | None = None) -> dict[in
     """The results so far of each player in the grade, by seed, wherever they were played."""
     found: dict[int, list[Side]] = {entry.player: [] for entry in event.field(grade)}
     begun = {each.id: event.rounds_begun(each.id) for each in event.grades}
+    last, tournament = float("inf") if after_round is None else after_round, event.tournament
     for game in event.games:
-        if after_round is not None and game.round > after_round:
-            break
-        if (game.player in found or game.opponent in found) and game.round in begun[game.grade]:
-            for side in sides(game, event.tournament):
+        if (game.player in found or game.opponent in found) and game.round <= last and game.round in begun[game.grade]:
+            for side in sides(game, tournament):
                 if side.player in found:
                     found[side.player].append(side)
     return found

@@ -1,6 +1,7 @@
 """Start the window, and catch what nobody expected."""
 
 import datetime as dt
+import gc
 import sys
 import traceback
 from contextlib import suppress
@@ -49,6 +50,7 @@ def start(path: Path | None) -> MainWindow:
     """Show the window, on `path` or else on the database that was open last."""
     app = QApplication.instance() or (_MacApplication if sys.platform == "darwin" else QApplication)(["tdapp"])
     assert isinstance(app, QApplication)
+    gc.set_threshold(50_000)  # an event is thousands of small tuples, and the usual 700 would sweep at every result
     app.setDesktopFileName("tdapp")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
     apply_theme()

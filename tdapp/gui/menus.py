@@ -31,6 +31,7 @@ class Menus:
         self._add(file, "&Close", window.close_database)
         file.addSeparator()
         self._add(file, "&Import…", command("importing.dialog:choose_files"), "Ctrl+I")
+        self._add(file, "Import pas&ted cells…", command("importing.dialog:paste_cells"))
         self._add(file, "Send the &list to a director…", command("importing.sending:send_list"))
         file.addSeparator()
         self._add(file, "&Print…", self.print_screen, "Ctrl+P")

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from tdapp.domain.events import Event
 from tdapp.domain.tournaments import Tournament
 from tdapp.store.database import Database
-from tdapp.store.events import load_event
+from tdapp.store.events import load_event, reload_event
 
 
 class Session(QObject):
@@ -18,6 +18,7 @@ class Session(QObject):
         super().__init__(parent)
         self.db = db
         self._events: dict[int, Event] = {}
+        self._last: tuple[Event, int] | None = None  # with the revision that it was read at
         self._data_version = db.data_version()
         db.listeners.append(self._on_change)
         self._watch = QTimer(self, interval=1000)
@@ -27,7 +28,10 @@ class Session(QObject):
     def load(self, tournament: int) -> Event:
         """A tournament as it stands, read once after each change."""
         if tournament not in self._events:
-            self._events[tournament] = load_event(self.db, tournament)
+            with self.db.reading():
+                last = self._last if self._last and self._last[0].tournament.id == tournament else None
+                event = reload_event(self.db, *last) if last else load_event(self.db, tournament)
+                self._events[tournament], self._last = event, (event, self.db.revision)
         return self._events[tournament]
 
     def has_tournament(self, tournament: int) -> bool:

@@ -83,7 +83,9 @@ def _palette(c: Colours) -> QPalette:
 
 
 def _style_sheet(c: Colours, points: float) -> str:
+    # The first rule is for Windows and macOS, which give tables and menus fonts of their own.
     return f"""
+        QWidget {{ font-size: {points}pt; }}
         QLabel[role=title] {{ font-size: {points * 1.5}pt; font-weight: 600; }}
         QLabel[role=heading] {{ font-size: {points * 1.1}pt; font-weight: 600; }}
         QLabel[role=quiet] {{ color: {c.quiet}; }}

@@ -34,31 +34,29 @@ def _standings_table(event: Event, grade: Grade, after_round: int | None) -> Tab
         for s in table
     ]
     heading = f"{grade_title(grade)}, {progress_note(event, grade, after_round)}"
-    return Table(columns, rows, heading, _highs(event, table), keys=[s.player for s in table], opens="player")
+    return Table(
+        columns, rows, heading, _highs(event, grade, after_round), keys=[s.player for s in table], opens="player"
+    )
 
 
-def _highs(event: Event, table: Sequence[Standing]) -> list[str]:
+def _highs(event: Event, grade: Grade, after_round: int | None) -> list[str]:
     """The grade's high game, aggregate and margin, with everyone who holds each."""
     games = [
-        (s.score, s.against, s) for row in table for s in row.record if s.score is not None and s.against is not None
-    ]
-    won = [
-        game for game in games if game[0] > game[1] or (game[0] == game[1] and game[2].player == game[2].game.player)
+        (game.score, game.opponent_score, game)
+        for game in event.games_in(grade.id)
+        if game.score is not None and game.opponent_score is not None and game.round <= (after_round or game.round)
     ]
     notes = []
-    for title, figures, with_opponent in [
-        ("High game", [(score, side) for score, _, side in games], False),
-        ("High aggregate", [(score + against, side) for score, against, side in won], True),
-        ("High margin", [(score - against, side) for score, against, side in won], False),
+    for title, figures in [
+        ("High game", [a if a > b else b for a, b, _ in games]),
+        ("High aggregate", [a + b for a, b, _ in games]),
+        ("High margin", [abs(a - b) for a, b, _ in games]),
     ]:
-        best = max([figure for figure, _ in figures], default=None)
-        holders = [
-            " and ".join(event.names[p] for p in (side.game.players if with_opponent else [side.player]))
-            for figure, side in figures
-            if figure == best
-        ]
-        if holders:
-            notes.append(f"{title}: {best}, {'; '.join(dict.fromkeys(holders))}.")
+        best, holders = max(figures, default=0), []
+        for a, b, game in (games[n] for n, figure in enumerate(figures) if figure == best):
+            names = [event.names[player] for player in game.players]
+            holders.append(" and ".join(names) if a == b or title == "High aggregate" else names[a < b])
+        notes += [f"{title}: {best}, {'; '.join(dict.fromkeys(holders))}."] * bool(holders)
     return [" ".join(notes)] if notes else []
 
 

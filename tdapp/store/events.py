@@ -22,6 +22,20 @@ def load_event(db: Database, id: int) -> Event:
     return replace(event, joined=tuple(events.values()))
 
 
+def reload_event(db: Database, event: Event, revision: int) -> Event:
+    """An event that was loaded at `revision`, as it is now. After one result, only that game is read again."""
+    with db.reading():
+        since = db.journal.entries(f"WHERE id > {revision:d} LIMIT 2")
+        small = "SELECT 1 FROM _journal_rows WHERE entry = ? AND length(rows) < 1000"
+        edits = db.journal.edits(since[0]) if len(since) == 1 and db.execute(small, [since[0].id]).fetchone() else {}
+        if edits.keys() == {"game"} and len(edits["game"]["rows"]) == 1 and not event.tournament.finished:
+            was, became = (row and Game(*row) for row in edits["game"]["rows"][0])
+            if was and became and was[:6] == became[:6] and was.tournament == event.tournament.id:
+                at = event.games.index(was)
+                return replace(event, games=(*event.games[:at], became, *event.games[at + 1 :]))
+        return load_event(db, event.tournament.id)
+
+
 def _load(db: Database, tournament: Tournament, rated_at: Tournament) -> Event:
     id, date, position = tournament.id, rated_at.date, rated_at.position
     entries = db.select(Entry, tournament=id)

@@ -37,7 +37,8 @@ class RatingsTab(TournamentTab):
         self._grade.offer([("All grades", None), *((grade_title(grade), grade.id) for grade in event.grades)])
         self.view.show_report(self._kind.value()(event, Part(self._grade.value())))
         finish = {"Finish the tournament": self._finish}
-        undrawn = max((rounds_planned(db, g.id, event) - event.rounds_drawn(g.id) for g in event.grades), default=0)
+        idle = [] if event.outstanding() else event.grades
+        undrawn = max((rounds_planned(db, g.id, event) - event.rounds_drawn(g.id) for g in idle), default=0)
         unfinished = bool(event.outstanding()) or undrawn > 0
         self._early.setVisible(unfinished and event.play_has_begun() and not event.tournament.finished)
         if event.published_results:
