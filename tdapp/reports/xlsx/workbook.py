@@ -23,7 +23,7 @@ from tdapp.reports.xlsx.figures import diagram_rows, native_chart
 _PAPER_CODES = {"Letter": 1, "A4": 9}
 _MOST_SHEETS = 26  # beyond this many sections, tables share a sheet
 _MOST_BREAKS = 1_000  # Excel allows 1,026 page breaks on a sheet
-_PORTRAIT, _LANDSCAPE = 110, 165  # letters that a page holds across, when shrunk no further than can be read
+_PORTRAIT, _LANDSCAPE = 130, 170  # letters that a page holds across, when shrunk no further than can be read
 _SAMPLE = 200  # rows whose figures are formatted to find a column's width
 
 
@@ -78,7 +78,7 @@ def _widths(table: Table) -> list[float]:
         sample = rows if column.style == "text" else rows[:: len(rows) // _SAMPLE + 1]
         longest = max([len(text_of(row[n], column)) for row in sample], default=0) + 2 * (len(sample) < len(rows))
         heading = max([len(column.heading) / 2, *map(len, column.heading.split())])
-        least = 9 if table.look == "form" else 4
+        least = 6 if table.look == "form" else 4
         widths.append(min(max(longest * (1.7 if table.look == "wall" else 1.05), heading * 1.1, least), WIDEST) + 3.5)
     return widths
 
