@@ -46,8 +46,11 @@ def restore(db: Database, backup: Backup, progress: Progress = unwatched) -> Non
             raise Refusal("That is a backup of another database.")
         if isinstance(trouble := db.back_up("before restoring"), Damaged):
             raise trouble
+        before = db.revision
         with watching(progress):
             adopt_facts(db, source, f"restore of {when(backup)}")
+    if db.revision == before:
+        raise Refusal("The database is already just as it was in that backup.")
 
 
 def newest_good_backup(path: Path) -> Backup | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
@@ -137,7 +137,7 @@ class _PageView(QTextBrowser):
                 look.setBackground(QColor(colours().window))
                 look.setNonBreakableLines(False)
             elif not cursor.currentTable():
-                look.setTopMargin(line * 0.3)
+                look.setTopMargin(line * 0.5)
                 look.setBottomMargin(line * 0.5)
             cursor.setBlockFormat(look)
             for run in block.textFormats():
@@ -152,6 +152,7 @@ class _PageView(QTextBrowser):
                 ruling = table.format()
                 ruling.setBorderCollapse(True)
                 ruling.setBorder(1)
+                ruling.setBorderStyle(ruling.BorderStyle.BorderStyle_Solid)
                 ruling.setBorderBrush(QColor(colours().line))
                 ruling.setCellPadding(6)
                 ruling.setTopMargin(line * 0.4)
@@ -168,6 +169,7 @@ class Manual(QWidget):
         self.setWindowTitle("tdapp manual")
         self._folder, self._topics = folder, read_topics(folder)
         self._trail: list[tuple[str, int]] = []  # pages left, and how far down
+        self._pages: dict[str, QTreeWidgetItem] = {}  # each page's line in the contents
         self.page = ""
         self._search = TextField("Search the manual", hint="Search the manual")
         self._search.setClearButtonEnabled(True)
@@ -177,12 +179,13 @@ class Manual(QWidget):
         self._contents.setStyleSheet("QTreeView::item { padding: 3px; }")
         self._back, self._notice = button("Back", self.go_back), Notice()
         self.view = _PageView(folder)
+        letters = self.fontMetrics().averageCharWidth()
+        self.resize(QSize(letters * 150, 900).boundedTo(self.screen().availableSize() - QSize(40, 60)))
         halves = QSplitter(childrenCollapsible=False)
         halves.addWidget(panel(column(row(self._back, self._search), self._found, self._contents)))
         halves.addWidget(panel(column(self._notice, self.view)))
-        halves.setSizes([300, 820])
+        halves.setSizes([letters * 34, self.width() - letters * 34])
         self.setLayout(column(halves, margin=12))
-        self.resize(QSize(1150, 700).boundedTo(self.screen().availableSize() - QSize(40, 60)))
 
         self._search.textChanged.connect(self._list_topics)
         self._search.returnPressed.connect(self._contents.setFocus)
@@ -224,13 +227,18 @@ class Manual(QWidget):
         self.view.mark(self._search.text().split())
         self._notice.say("")
         self._back.setEnabled(bool(self._trail))
+        item, current = self._pages.get(page), self._contents.currentItem()
+        if item and item is not (current and (current.parent() or current)):
+            with QSignalBlocker(self._contents):
+                self._contents.setCurrentItem(item)
+            item.setExpanded(True)
 
     def _list_topics(self) -> None:
         words = plain(self._search.text()).split()
         topics = matching(self._topics, words) if words else [topic for topic in self._topics if topic.level <= 2]
         titles = {topic.page: topic.heading for topic in reversed(self._topics)}
         self._contents.clear()
-        pages: dict[str, QTreeWidgetItem] = {}
+        pages = self._pages = {}
         for topic in topics:
             if topic.page not in pages:
                 pages[topic.page] = item = QTreeWidgetItem(self._contents, [titles[topic.page]])

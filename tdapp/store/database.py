@@ -157,7 +157,9 @@ class Database(Rows):
             return None
         try:
             folder = backups.folder_for(self.path, self.uuid)
-            if not any(self._is_held_by(last) for last in backups.in_folder(folder)[:1]):
+            if any(self._is_held_by(last) for last in backups.in_folder(folder)[:1]):
+                require_sound(self.sql.conn, self.name)  # as a copy would have been
+            else:
                 backups.keep(self.copy_to, folder, self.revision, why)
         except Refusal as refusal:
             trouble = refusal if isinstance(refusal, Damaged) else Refusal(f"No backup could be made. {refusal}")
