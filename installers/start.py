@@ -57,7 +57,7 @@ def missing_from_linux() -> list[str]:
     missing = [library for library in (*QT_LIBRARIES, *SCREEN_LIBRARIES) if not _loads(library)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing.append(FONT)
-    if not PYTHON.exists() and importlib.util.find_spec("ensurepip") is None:
+    if importlib.util.find_spec("ensurepip") is None:
         missing.append(VENV_MODULE)
     return missing
 

@@ -71,13 +71,19 @@ def replace_damaged(path: Path, backup: Backup) -> Path:
     return aside
 
 
-def save_copy(db: Database, path: Path) -> None:
-    """It replaces no file but an earlier copy that holds nothing of its own."""
-    if db.path and path.exists() and path.resolve() == db.path.resolve():
+def check_copy(db: Database, path: Path) -> None:
+    """A copy replaces no file but an earlier copy that holds nothing of its own."""
+    if not path.parent.is_dir():
+        raise Refusal("There is no such folder. Is its disk plugged in?", "folder")
+    if path.exists() and db.path and path.resolve() == db.path.resolve():
         raise Refusal("That is the database itself. Choose another name or folder.", "path")
+    if path.exists() and not _is_behind(path, db):
+        raise Refusal(f"{path.name} is already there, and holds other work. Choose another name.", "path")
+
+
+def save_copy(db: Database, path: Path) -> None:
+    check_copy(db, path)
     with db.snapshot() as now:  # a slow USB stick must not hold up the entry of results
-        if path.exists() and not _is_behind(path, now):
-            raise Refusal(f"{path.name} is already there, and holds other work. Choose another name.", "path")
         now.copy_to(path)
 
 
@@ -109,8 +115,7 @@ def update_spare(db: Database) -> Refusal | None:
     try:
         save_copy(db, spare)
     except Refusal as refusal:
-        cause = refusal if spare.parent.is_dir() else "Is its disk plugged in?"
-        return Refusal(f"The spare copy, {spare}, is not up to date. {cause}")
+        return Refusal(f"The spare copy, {spare}, is not up to date. {refusal}")
     return None
 
 

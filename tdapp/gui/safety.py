@@ -85,8 +85,8 @@ class Guard(QObject):
 def save_copy(window: "MainWindow", session: Session) -> None:
     db = session.db
     assert db.path is not None
-    original, spare = db.path, safety.spare_of(db)
-    path = spare or documents_folder() / f"{original.stem} (copy){SUFFIX}"
+    spare = safety.spare_of(db)
+    path = spare or documents_folder() / f"{db.path.stem} (copy){SUFFIX}"
     intro = "A copy on a USB stick is safe if this computer fails, and opens on any other that has tdapp."
     form = Form(window, "Save a copy", intro, "Save the copy")
     name = form.add("path", "Name", TextField("Name", path.stem))
@@ -96,21 +96,31 @@ def save_copy(window: "MainWindow", session: Session) -> None:
         folder.setText(QFileDialog.getExistingDirectory(form, "Choose a folder", folder.text()) or folder.text())
 
     form.add("folder", "Folder", panel(row(folder, button("Choose…", browse))))
-    follow = QCheckBox("Keep it up to date as I work", checked=spare is not None)
+    follow = QCheckBox("Keep it up to date as I work")
+    follow.setChecked(spare is not None)
     follow.setAccessibleName(follow.text())
     form.add("follow", "Spare copy", follow)
 
     def save() -> None:
         copy = Path(folder.text(), required(name.text(), "copy", "path").removesuffix(SUFFIX) + SUFFIX)
-        stuck = not db.is_writable()
-        # Not a job: that would open the file afresh, and a removed file lives on only in this connection.
-        safety.save_copy(db, copy)
-        if stuck:
-            QTimer.singleShot(0, window, lambda: window.open_file(copy))
-            QTimer.singleShot(0, window, lambda: tell(window, f"You are now working in the copy, {copy}.", False))
-        elif follow.isChecked() or copy == spare:
-            safety.set_spare(db, copy if follow.isChecked() else None)
-        session.said.emit(f"Saved a copy as {copy}.")
+        safety.check_copy(db, copy)
+        if not db.is_writable():
+            # Not a job, which would open the file afresh: a removed file lives on only in this connection.
+            safety.save_copy(db, copy)
+            QTimer.singleShot(0, window, lambda: move_to(copy))
+            return
+        followed = follow.isChecked()
+
+        def saved(_: None) -> None:
+            if followed or copy == spare:
+                safety.set_spare(db, copy if followed else None)
+            session.said.emit(f"Saved a copy as {copy}.")
+
+        _run(window, session, "Saving a copy…", lambda db, _: safety.save_copy(db, copy), saved)
+
+    def move_to(copy: Path) -> None:
+        window.open_file(copy)
+        tell(window, f"You are now working in the copy, {copy}.", warning=False)
 
     form.ask(save)
 
@@ -124,11 +134,11 @@ def restore(window: "MainWindow", session: Session) -> None:
     form = Form(window, "Restore from a backup", intro, "Restore")
     table = form.add("backup", "", TableView("Backups"))
     rows = [
-        [
+        (
             Shown(backup.at, safety.when(backup)),
             backup.why.capitalize() + ("" if backup.path.parent == own else " (another copy)"),
             safety.last_change(backup),
-        ]
+        )
         for backup in found
     ]
     table.show_table(Table([Column("Made"), Column("Why"), Column("Last change in it")], rows, keys=range(len(rows))))
@@ -140,31 +150,20 @@ def restore(window: "MainWindow", session: Session) -> None:
         if (n := table.selected_key()) is None:
             raise Refusal("Choose a backup.", "backup")
 
-        def done(damage: Damaged | None) -> None:
-            if damage:
-                _on_damage(window, session, damage)
-            else:
-                session.said.emit(f"Restored the backup of {safety.when(found[n])}.")
-
-        work = _unless_damaged(lambda db, progress: safety.restore(db, found[n], progress))
-        run_blocking(window, session, "Restoring…", work, done, lambda message: tell(window, message))
+        backup = found[n]
+        _run(window, session, "Restoring…", lambda db, progress: safety.restore(db, backup, progress),
+             lambda _: session.said.emit(f"Restored the backup of {safety.when(backup)}."))  # fmt: skip
 
     form.ask(go_back, letters_wide=100)
 
 
 def check_file(window: "MainWindow", session: Session) -> None:
-    def run(caption: str, work: Work[Findings]) -> None:
-        run_blocking(window, session, caption, _unless_damaged(work), show, lambda message: tell(window, message))
-
     def rebuild(db: Database, progress: Progress) -> Findings:
         with watching(progress):
             db.rerate()
         return check(db, progress)
 
-    def show(findings: Findings | Damaged) -> None:
-        if isinstance(findings, Damaged):
-            _on_damage(window, session, findings)
-            return
+    def show(findings: Findings) -> None:
         report, well = check_report(session.db, findings), findings.ratings_agree
         form = Form(window, report.title, confirm="Close" if well else "Rebuild the ratings")
         form.add("verdict", "", label(report.notes[0], "" if well else "problem"))
@@ -173,10 +172,10 @@ def check_file(window: "MainWindow", session: Session) -> None:
         view.setMinimumHeight((7 if well else 15) * view.fontMetrics().height() + 40)
         for other in form.buttons.buttons():
             other.setVisible(not well or other is form.confirm)
-        form.ask(lambda: well or run("Rebuilding the ratings…", rebuild), letters_wide=90)
+        form.ask(lambda: well or _run(window, session, "Rebuilding the ratings…", rebuild, show), letters_wide=90)
         form.confirm.setFocus()
 
-    run("Checking the file…", check)
+    _run(window, session, "Checking the file…", check, show)
 
 
 def offer_backup(window: "MainWindow", path: Path, message: str, then_open: Callable[[Path], object]) -> None:
@@ -203,6 +202,18 @@ def offer_backup(window: "MainWindow", path: Path, message: str, then_open: Call
 
     form.ask(lambda: QTimer.singleShot(0, window, use))
     form.confirm.setFocus()
+
+
+def _run(
+    window: "MainWindow", session: Session, caption: str, work: Work[Result], done: Callable[[Result], object]
+) -> Job:
+    def ended(outcome: Result | Damaged) -> None:
+        if isinstance(outcome, Damaged):
+            _on_damage(window, session, outcome)
+        else:
+            done(outcome)
+
+    return run_blocking(window, session, caption, _unless_damaged(work), ended, lambda message: tell(window, message))
 
 
 def _unless_damaged(work: Work[Result]) -> Work[Result | Damaged]:

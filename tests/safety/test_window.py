@@ -37,13 +37,14 @@ def shown(qtbot, window, text):
     return dialog(window)
 
 
-def save_copy(window, folder, name, follow=False):
+def save_copy(qtbot, window, folder, name, follow=False):
     safety.save_copy(window, window.session)
     form = dialog(window)
     fill(form, "Name", name)
     fill(form, "Folder", str(folder))
     find(form, "Keep it up to date as I work", QCheckBox).setChecked(follow)
     click(form, "Save the copy")
+    qtbot.waitUntil(lambda: not window.findChildren(Job), timeout=30_000)
 
 
 def test_restore_and_undo(window, qtbot):
@@ -104,7 +105,7 @@ def test_a_failing_backup_is_told(open_window, demo, qtbot):
 def test_the_spare_copy_follows_the_work_and_has_the_last_change(open_window, demo, tmp_path, qtbot, monkeypatch):
     monkeypatch.setattr(safety, "QUIET_MS", 10)
     window, spare = open_window(demo), tmp_path / "Spare.tdapp"
-    save_copy(window, tmp_path, "Spare", follow=True)
+    save_copy(qtbot, window, tmp_path, "Spare", follow=True)
     add_player(window.session.db, "Ana")
     qtbot.waitUntil(lambda: bool(behind_its_back(spare, "SELECT 1 FROM player WHERE name = 'Ana'")), timeout=30_000)
     add_player(window.session.db, "Ben")
@@ -112,7 +113,7 @@ def test_the_spare_copy_follows_the_work_and_has_the_last_change(open_window, de
     with open_database(spare) as copy:
         assert facts(copy) == facts(demo)
     window.open_file(demo.path)
-    save_copy(window, tmp_path, "Spare", follow=False)
+    save_copy(qtbot, window, tmp_path, "Spare", follow=False)
     assert spare_of(demo) is None
 
 
@@ -120,7 +121,7 @@ def test_the_spare_copy_follows_the_work_and_has_the_last_change(open_window, de
 def test_work_goes_on_in_a_copy_of_a_removed_file(window, demo, tmp_path, qtbot):
     before = facts(demo)
     demo.path.unlink()
-    save_copy(window, tmp_path, "Rescued")
+    save_copy(qtbot, window, tmp_path, "Rescued")
     shown(qtbot, window, "now working in the copy")
     assert (window.session.db.name, facts(window.session.db)) == ("Rescued.tdapp", before)
     add_player(window.session.db, "Ana")
