@@ -154,11 +154,8 @@ def test_a_rated_tournament(source, open_window, qtbot, monkeypatch, tmp_path):
 
 def test_a_swiss_event_of_25(open_window, file_db, qtbot):
     """With a withdrawal, a correction, a Gibson and prizes. The better seed wins every game."""
-    names = [
-        f"{given} {surname}"
-        for given in ["Ada", "Bo", "Cy", "Di", "Ed"]
-        for surname in ["Ash", "Birch", "Cole", "Dunn", "Elm"]
-    ]
+    surnames = ("Ash", "Birch", "Cole", "Dunn", "Elm")
+    names = [f"{given} {surname}" for given in ("Ada", "Bo", "Cy", "Di", "Ed") for surname in surnames]
     window = open_window(file_db)
     click(window, "New tournament")
     fill(dialog(window), "Name", "Swiss Open")
