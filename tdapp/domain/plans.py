@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from tdapp.domain.names import counted
@@ -225,6 +226,8 @@ def check_plan(plan: Plan) -> None:
         raise Refusal("A plan needs at least one phase.", "phases")
     if any(phase.method == "knock-out" for phase in plan.phases[:-1]):
         raise Refusal("Knock-out finals come last.", "phases")
+    if any(a.method == "promotion" and b.method not in ("promotion", "knock-out") for a, b in pairwise(plan.phases)):
+        raise Refusal("Promotion and demotion decides the places, so only knock-out finals can follow it.", "phases")
     if sum(not phase.rounds and phase.method != "knock-out" for phase in plan.phases) > 1:
         raise Refusal("Only one phase can take the remaining rounds. Give the others a number.", "phases")
     if plan.rounds > MOST_PLANNED:

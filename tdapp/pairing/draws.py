@@ -60,13 +60,14 @@ def draw_next(
 def as_games(event: Event, plan: Plan, lines: Sequence[Pairing]) -> list[Game]:
     """A game for each line, at its table. A finalist who is away loses theirs."""
     games = []
-    for _, one_round in groupby(lines, key=lambda line: line.round):
-        games += seat(event, [line.as_game(event.tournament.id) for line in one_round], plan.settings.missing_tables)
-    return [_unless_away(event, game) if game.stage and game.opponent else game for game in games]
+    for (grade, round), one_round in groupby(lines, key=lambda line: (line.grade, line.round)):
+        seated = seat(event, [line.as_game(event.tournament.id) for line in one_round], plan.settings.missing_tables)
+        here = set(to_be_seated(event, grade, round))
+        games += [_unless_away(game, here) if game.opponent else game for game in seated]
+    return games
 
 
-def _unless_away(event: Event, game: Game) -> Game:
-    here = to_be_seated(event, game.grade, game.round)
+def _unless_away(game: Game, here: Collection[int]) -> Game:
     kinds: list[Kind] = ["bye" if player in here else "forfeit" for player in game.players]
     return not_played(game, *kinds) if "forfeit" in kinds else game
 

@@ -18,17 +18,18 @@ Allowed = Callable[[Numbers, Numbers], Numbers]
 Pairs = list[tuple[int, int]]
 
 LARGEST_DENSE = 300  # up to this many players, every possible pair is weighed
-_FIRST_BAND = 4
+_FIRST_BAND = 3
 _MOST_BITS = 116  # rustworkx works in 128 bits, and is silently wrong near that limit
 
 
 def best_matching(
-    size: int, weigh: Weigh, allowed: Allowed | None = None, aims: Sequence[Numbers] = (), clean: int = 0
+    size: int, weigh: Weigh, allowed: Allowed | None = None, aims: Sequence[Numbers] = (), floor: Sequence[int] = (0,)
 ) -> Pairs | None:
     """Pairs for all of `size` players, in order, or None if the allowed pairs cannot seat everyone.
 
     A larger field than `LARGEST_DENSE` is first offered only opponents near each player, and near each of their
-    `aims`. That band is doubled until doing so gains nothing and the first `clean` priorities cost nothing.
+    `aims`. `floor` is the least that the first few priorities could cost. The band is doubled until they cost that,
+    or until all but the last of them do and doubling gains nothing.
     """
     band = _FIRST_BAND if size > LARGEST_DENSE else size
     previous = None
@@ -41,8 +42,8 @@ def best_matching(
         if 4 * band >= size:
             return pairs
         if pairs is not None:
-            costs = [int(cost.sum()) for cost in weigh(*np.array(pairs).T)]
-            if not any(costs) or (costs == previous and not any(costs[:clean])):
+            costs = [int(cost.sum()) for cost in weigh(*np.array(pairs).T)[: len(floor)]]
+            if costs <= list(floor) or (costs == previous and costs[:-1] <= list(floor[:-1])):
                 return pairs
             previous = costs
         band *= 2

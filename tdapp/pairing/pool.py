@@ -54,11 +54,11 @@ class Pool:
         return square
 
     def solve(
-        self, weigh: Weigh, allowed: Allowed | None = None, aims: Sequence[Numbers] = (), clean: int = 0
+        self, weigh: Weigh, allowed: Allowed | None = None, aims: Sequence[Numbers] = (), floor: Sequence[int] = (0,)
     ) -> Pairs | None:
         """The best pairs within the hard rules and `allowed`: see `matching.best_matching`."""
         rule: Allowed = self.allowed if allowed is None else lambda a, b: self.allowed(a, b) & allowed(a, b)
-        return best_matching(self.size, weigh, rule, aims, clean)
+        return best_matching(self.size, weigh, rule, aims, floor)
 
     def fairness(self, a: Numbers, b: Numbers) -> list[Numbers]:
         """What comes before any closeness of match: no second bye, no repeat, the bye to the lowest placed, and

@@ -94,9 +94,7 @@ def _among_themselves(pool: Pool, safe: list[int]) -> Pairs:
 def _way_out(pool: Pool, some_fixed: bool) -> NoDraw:
     """Why there is no draw, with the fewest games that would have to break a rule."""
     field = pool.field
-    pairs = best_matching(
-        pool.size, lambda a, b: [~pool.allowed(a, b), pool.never[a, b], pool.meetings[a, b], b - a], clean=1
-    )
+    pairs = best_matching(pool.size, lambda a, b: [~pool.allowed(a, b), pool.never[a, b], pool.meetings[a, b], b - a])
     open_pairs = pool.open_pairs()
     broken = [(a, b) for a, b in pairs or () if not open_pairs[a, b]]
 

@@ -38,7 +38,8 @@ def swiss(pool: Pool) -> list[Match]:
         if pairable(unmet, pair := (pool.bye_order()[0], pool.bye)):
             bye = pool.matches([pair], lambda a, b: "")
             return swiss(pool.without(bye)) + bye
-    pairs = pool.solve(swiss_priorities(pool), aims=_aims(pool), clean=2)
+    neighbours = int(((pool.half_wins[::2] - pool.half_wins[1::2]) ** 2).sum())  # no draw is closer than 1-2, 3-4
+    pairs = pool.solve(swiss_priorities(pool), aims=_aims(pool), floor=(0, 0, 0, 0, neighbours))
     assert pairs is not None
     return pool.matches(pairs, lambda a, b: why_swiss(pool, a, b))
 
@@ -83,7 +84,7 @@ def mixed(pool: Pool) -> list[Match]:
         meetings = pool.meetings[a, b].astype(np.int64)
         return [extra_byes, again, meetings**2, pool.rather_not[a, b], lots[a] * lots[b] % 1009]
 
-    pairs = pool.solve(weigh, clean=1)
+    pairs = pool.solve(weigh, floor=(0, 0, 0))
     assert pairs is not None
     games = pool.matches(
         [pair for pair in pairs if pair[1] != pool.bye], lambda a, b: "The draw has the fewest repeats"

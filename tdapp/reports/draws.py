@@ -145,7 +145,7 @@ def _sheet(event: Event, title: str, tables: Sequence[Table], part: Part) -> Rep
 
 def _heading(grade: Grade, games: Sequence[Game], background: Background) -> str:
     first, last = games[0].round, games[-1].round
-    parts = [grade_title(grade), f"round {first}" if first == last else f"rounds {first} to {last}"]
+    parts = [grade_title(grade), f"round {first or 'unknown'}" if first == last else f"rounds {first} to {last}"]
     line = next((line for game in games if (line := background.lines.get(game.id))), None)
     if first == last and line and line.based_on is not None and line.based_on < first - 1 and not line.stage:
         parts.append(f"based on round {line.based_on}" if line.based_on else "based on the seeding")

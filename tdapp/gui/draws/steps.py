@@ -27,7 +27,8 @@ _QUICK_FIELD = 150  # a larger one is paired off the main thread
 
 def is_unstarted_schedule(now: Drawing) -> bool:
     span = now.plan.span_at(1)
-    return now.round == 1 and not now.draft and span is not None and span.method.scheduled
+    begun = now.round > 1 or now.draft or now.event.play_has_begun(now.grade)
+    return not begun and span is not None and span.method.scheduled
 
 
 def urgency(now: Drawing) -> tuple[bool, int]:

@@ -124,7 +124,7 @@ class DrawTab(TournamentTab):
         part = Part(self._grade.value(), self._round.value() or None)
         if view == "Expected wins":
             return expectancies_report(event, part) if drawings else None
-        if not last:
+        if not last and not event.play_has_begun():
             return None
         if view == "Whole schedule":
             return schedule(event, part)
