@@ -58,6 +58,6 @@ def prize_aware(pool: Pool, outlook: Outlook) -> list[Match]:
             return f"{pool.placed(a)} has no rival left to play, so plays {pool.placed(b)}"
         return "Neither is likely to win a prize, so they are close in the standings with the fewest repeats"
 
-    pairs = pool.solve(weigh, aims=[aim[: pool.size]], clean=1)
+    pairs = pool.solve(weigh, aims=[aim[: pool.size]], floor=(0, 0, 0, 0))
     assert pairs is not None
     return pool.matches(pairs, why)

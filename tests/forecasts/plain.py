@@ -11,21 +11,18 @@ def king_of_the_hill(chances, half_wins, spreads, rounds, runs, seed=0):
     dice, size = random.Random(seed), len(spreads)
     expected = [[NormalDist(0, 100).inv_cdf(chance) for chance in row] for row in chances]
     places = [[0] * size for _ in range(size)]
+    win, everyone = 200_000, range(size)
+    start = [wins * win // 2 + spread for wins, spread in zip(half_wins, spreads, strict=True)]
     for _ in range(runs):
-        wins, spread = list(half_wins), list(spreads)
-
-        def record(player, wins=wins, spread=spread):
-            return -wins[player], -spread[player]
-
+        records = list(start)
         for _ in range(rounds):
-            order = sorted(range(size), key=record)
+            order = sorted(everyone, key=records.__getitem__, reverse=True)
             for a, b in zip(order[::2], order[1::2], strict=True):
                 margin = round(dice.gauss(expected[a][b], 100))
-                spread[a] += margin
-                spread[b] -= margin
-                wins[a] += 2 if margin > 0 else margin == 0
-                wins[b] += 2 if margin < 0 else margin == 0
-        for place, player in enumerate(sorted(range(size), key=record)):
+                gain = margin + (win if margin > 0 else 0 if margin else win // 2)
+                records[a] += gain
+                records[b] += win - gain
+        for place, player in enumerate(sorted(everyone, key=records.__getitem__, reverse=True)):
             places[player][place] += 1
     return np.array(places) / runs
 

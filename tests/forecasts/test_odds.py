@@ -10,13 +10,14 @@ from tdapp.actions.field import withdraw
 from tdapp.actions.prizes import save_prize
 from tdapp.actions.tournaments import create_tournament
 from tdapp.analysis.forecasts.chances import logistic_chances
-from tdapp.analysis.forecasts.formats import GRADE, blank_event, rounds_played
+from tdapp.analysis.forecasts.formats import GRADE, blank_event, rounds_played, usual_plans
+from tdapp.analysis.forecasts.odds import grade_odds
 from tdapp.analysis.forecasts.planning import scenario_for
 from tdapp.analysis.forecasts.simulation import simulate
 from tdapp.domain.plans import Phase, Plan
 from tdapp.domain.prizes import Prize
 from tdapp.domain.standings import standings
-from tdapp.domain.tournaments import Grade
+from tdapp.domain.tournaments import Grade, Tournament
 from tdapp.reports.model import text_of, value_of
 from tdapp.reports.plain import as_text
 from tests.support import DAY, Desk, read_csv, run
@@ -229,3 +230,19 @@ def test_formats_are_compared_by_the_real_systems_repeats_and_byes(db):
     assert rows["Round robin (5 rounds)"][0] == pytest.approx(chances(desk)["Ana"], abs=0.015)
     assert rows["King of the hill (5 rounds)"][2] > 1
     assert [row[0] for row in rows.values()] == sorted((row[0] for row in rows.values()), reverse=True)
+
+
+@pytest.mark.parametrize("players", [2, 3, 6, 7])
+def test_under_every_plan_real_finishes_stay_within_what_was_called_proved(players):
+    rules = [*usual_plans(players, 6), Plan(6, (Phase(method="opening-groups", rounds=3), Phase(method="mixed")))]
+    rules.append(Plan(3, (Phase(method="swiss"), Phase(method="knock-out", finalists=4, play_on=True))))
+    settings = Tournament("", "", DAY, spread_caps=(60,), bye_spread=80)
+    odds, dice = logistic_chances(np.linspace(1900, 1300, players), 400), np.random.default_rng(players)
+    for each in rules:
+        start = blank_event(list("ABCDEFG")[:players], settings)
+        stages = [start, *rounds_played(start, each, odds, dice)]
+        final = {row.player: row.place for row in standings(stages[-1], GRADE)}
+        for event in stages:
+            found = grade_odds(event, GRADE, each, odds, runs=20).overall
+            assert all(best <= final[n + 1] <= worst for n, (best, worst) in found.bounds.items()), each.describe()
+            assert found.chances.sum(axis=0) == pytest.approx(1)

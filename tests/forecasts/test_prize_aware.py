@@ -85,4 +85,4 @@ def test_the_pair_command_offers_it(tmp_path):
         {"Ana", "Ben"},
         {"Cal", "Dee"},
     ]
-    assert "how many rounds" in run(*options).stderr
+    assert "--rounds" in run(*options).stderr

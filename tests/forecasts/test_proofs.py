@@ -65,7 +65,7 @@ def test_a_need_is_met_exactly_when_the_player_gets_there(scenario, place):
             for rival in need.rivals:
                 race = rival.if_they_win if margins[rival.player] > 0 else rival.if_they_lose
                 passed += race == "ahead" or (race == "spread" and margins[player] - margins[rival.player] > rival.lead)
-            met = passed >= need.count if need.verdict == "depends" else need.verdict == "certain"
+            met = passed >= need.to_pass if need.verdict == "depends" else need.verdict == "certain"
             assert met == (places(records, player)[1] <= place)
 
 
@@ -92,4 +92,4 @@ def test_a_huge_lead_in_spread_proves_nothing_without_a_cap():
 def test_rivals_who_meet_cannot_both_win():
     scenario = scenario_of([11, 10, 10, 0], [0] * 4, [Round([(1, 2), (0, 3)])])
     assert Finishes(scenario).need(0, LOSS, 1).verdict != "certain"
-    assert Finishes(scenario_of([13, 12, 12, 0], [0] * 4, scenario.rounds)).need(0, LOSS, 2).count == 0
+    assert Finishes(scenario_of([13, 12, 12, 0], [0] * 4, scenario.rounds)).need(0, LOSS, 2).to_pass == 0

@@ -8,7 +8,8 @@ from tdapp.actions.draws import draw_round_robin
 from tdapp.gui.forecasts.odds import OddsTab
 from tdapp.gui.pages import Tabs
 from tdapp.gui.workspace import Workspace
-from tests.driving import cells, choose, fill, find, press, words
+from tdapp.store.plans import load_plan
+from tests.driving import cells, choose, click, fill, find, press, words
 from tests.support import Desk
 
 SIX = {"Ana <b>": 1800, "Ben": 1700, "Cal": 1600, "Dee": 1500, "Eru": 1400, "Fay": 1300}
@@ -95,6 +96,10 @@ def test_formats_start_from_the_tournaments_own_games(open_window, desk, settled
     choose(tab, "Entrants", "Test Open, Mar 2026")
     assert settled(tab).subtitle.endswith("6 players, 5 games")
     assert "Round robin (5 rounds)" in [row["Plan"] for row in cells(tab.forecast.view.tables[0])]
+    tab.forecast.view.tables[0].select_keys([2])
+    wanted = cells(tab.forecast.view.tables[0])[2]["Plan"]
+    click(tab, "Use the selected plan")
+    assert load_plan(desk.db, desk.grade).describe() == wanted
 
 
 @pytest.mark.parametrize("title", ["Knock-out", "Choose a format"])

@@ -19,7 +19,8 @@ def _numbers(request: Request, *known: str) -> dict[str, int]:
 
 def _odds(db: Database, request: Request) -> Report:
     from tdapp.actions.forecasts.entrants import OFFICIAL
-    from tdapp.actions.forecasts.odds import USUAL_PLACES, live_odds
+    from tdapp.actions.forecasts.odds import live_odds
+    from tdapp.reports.forecasts.odds import USUAL_PLACES
 
     given, model = _numbers(request, "runs", "seed", "places"), request.settings.get("model", OFFICIAL)
     how = given.get("runs"), given.get("seed", 0), given.get("places", USUAL_PLACES)

@@ -35,22 +35,19 @@ def live_odds(
         plans = [load_plan(db, each.id) for each in grades]
         prizes = db.select(Prize, tournament=event.tournament.id, kind="place")
     fields = [[entry.player for entry in event.field(each.id)] for each in grades]
-    found, notes = [], {}
-    for n, (each, plan, entrants) in enumerate(
-        zip(grades, plans, event_entrants(db, event, fields, model), strict=True)
-    ):
+    groups, found = event_entrants(db, event, fields, model), []
+    for n, (each, plan, entrants) in enumerate(zip(grades, plans, groups, strict=True)):
 
         def step(share: float, n: int = n) -> None:
             progress((n + share) / len(grades))
 
-        notes[entrants.notes[0]] = None
         own = [p for p in prizes if p.grade == each.id or (p.grade is None and len(event.grades) == 1)]
         try:
             one = _grade(event, each, plan, own, entrants.chances, runs, seed, step)
             found.append(one._replace(notes=[*entrants.notes[1:], *one.notes]))
         except Refusal as refusal:
             found.append(GradeOdds(each, None, [str(refusal)]))
-    return odds_report(event, found, list(notes), places)
+    return odds_report(event, found, groups[0].notes[:1] if groups else (), places)
 
 
 def _grade(

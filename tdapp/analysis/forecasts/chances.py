@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +14,7 @@ from tdapp.errors import Refusal
 from tdapp.rating.curve import chance
 
 Floats = NDArray[np.float64]
-Whole = NDArray[np.signedinteger]
+Whole = NDArray[Any]  # integers, as narrow as will do
 
 
 class Entrants(NamedTuple):
@@ -48,7 +48,8 @@ def official_chances(ratings: Floats, rules: RuleSet) -> Floats:
     reach = math.ceil(np.ptp(ratings)) if len(ratings) else 0
     differences = np.arange(-reach, reach + 1)
     curve = [chance(rules, difference, 0) for difference in differences.tolist()]
-    return np.interp(np.subtract.outer(ratings, ratings), differences, curve)
+    chances: Floats = np.interp(np.subtract.outer(ratings, ratings), differences, curve)
+    return chances
 
 
 def logistic(difference: ArrayLike, scale: float) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tdapp.analysis.forecasts.chances import Floats
 from tdapp.analysis.forecasts.outlook import system_for
-from tdapp.analysis.forecasts.planning import approximations, scenario_for
+from tdapp.analysis.forecasts.planning import approximations, plays_on, scenario_for
 from tdapp.analysis.forecasts.proofs import Finishes
 from tdapp.analysis.forecasts.simulation import simulate
 from tdapp.domain.events import Event
@@ -67,7 +67,7 @@ def grade_odds(
         affordable = _USUAL_WORK // (len(players) * max(len(scenario.rounds), 1))
         runs = min(max(affordable // 1000 * 1000, _FEWEST_RUNS), _USUAL_RUNS)
     overall, *within = (
-        Places(each, {player: _bounds(finishes, player, group, scenario.finalists) for player in group})
+        Places(each, _bounds(finishes, group, scenario.finalists, plays_on(plan)))
         for each, group in zip(simulate(scenario, runs, seed, classes, progress=progress), groups, strict=True)
     )
     last = Finishes(scenario) if drawn else finishes
@@ -88,11 +88,17 @@ def _with_last_round(event: Event, grade: int, plan: Plan) -> Event | None:
     return replace(event, games=tuple(sorted(games, key=lambda game: game.round)))
 
 
-def _bounds(finishes: Finishes, player: int, group: Sequence[int], finalists: int) -> tuple[int, int]:
-    best, worst = finishes.places(player, group)
-    if finalists and finishes.places(player)[0] <= finalists:  # the finals can put their players in any order
-        return 1, max(worst, min(finalists, len(group)))
-    return best, worst
+def _bounds(finishes: Finishes, group: Sequence[int], finalists: int, play_on: bool) -> dict[int, tuple[int, int]]:
+    among = np.array(group)
+    bounds = {player: finishes.places(player, among) for player in group}
+    for player in group if finalists else ():
+        (best, worst), (highest, lowest) = bounds[player], finishes.places(player)
+        if highest <= finalists:  # the finals can put their players in any order
+            best, worst = 1, max(worst, min(finalists, len(group)))
+        if play_on and lowest > finalists:  # and so can the games of those who play on
+            best, worst = min(best, finalists + 1 if len(group) == len(finishes.spreads) else 1), len(group)
+        bounds[player] = best, worst
+    return bounds
 
 
 def _final(places: Sequence[int], group: Sequence[int]) -> Places:

@@ -92,9 +92,15 @@ def approximations(event: Event, grade: int, plan: Plan) -> list[str]:
         notes.append("The simulated draws do not keep people apart.")
     if event.tournament.tie_breaks[:1] != ("spread",):
         notes.append("Approximate: the simulation separates equal wins by spread, not by this event's first tie-break.")
+    if plays_on(plan):
+        notes.append("Games beside the finals are not simulated, so places below the finalists' are only a guide.")
     if plan.finalists > 2:
         notes.append("Those who go out in the same round of the finals are placed as they were seeded.")
     return notes
+
+
+def plays_on(plan: Plan) -> bool:
+    return plan.finalists > 0 and plan.phases[-1].play_on
 
 
 def _to_come(plan: Plan, undrawn: int) -> list[Span]:
@@ -139,9 +145,10 @@ def _with_finals(scenario: Scenario, event: Event, grade: int, plan: Plan) -> Sc
     away = [number[e.player] for e in entries if not e.plays_in(first) and e.player not in begun]
     if not any(round.pairs or round.pool for round in scenario.rounds):
         # The order is settled, by whatever tie-breaks the event has.
-        order = [number[row.player] for row in standings(event, grade, first - 1)]
-        ranks = [2 * (len(order) - order.index(n)) for n in range(len(order))]
-        scenario = replace(scenario, half_wins=ranks, spreads=[0] * len(order), rounds=[])
+        table = enumerate(standings(event, grade, first - 1), 1)
+        place = {row.player: n if n <= plan.finalists else max(row.place, plan.finalists + 1) for n, row in table}
+        ranks = [2 * (len(entries) - place[entry.player]) for entry in entries]
+        scenario = replace(scenario, half_wins=ranks, spreads=[0] * len(ranks), rounds=[], spread_decides=True)
     # Whoever has left cannot take a place in the finals.
     lift = max(scenario.half_wins) + 2 * len(scenario.rounds) + 1 if away else 0
     half_wins = [wins + lift * (n not in away) for n, wins in enumerate(scenario.half_wins)]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tdapp.analysis.forecasts.chances import Floats
+from tdapp.analysis.forecasts.chances import Floats, Whole
 from tdapp.analysis.forecasts.scenario import Scenario
 
 _HALF_WIN = 1e12  # a record is one number, in which a half-win outweighs any spread
@@ -28,10 +28,10 @@ class Rival(NamedTuple):
 
 
 class Need(NamedTuple):
-    """With one result of their own, a player must finish ahead of `count` of `rivals`."""
+    """With one result of their own, a player must finish ahead of `to_pass` of `rivals`."""
 
     verdict: Literal["certain", "impossible", "depends"]
-    count: int = 0
+    to_pass: int = 0
     rivals: Sequence[Rival] = ()
 
 
@@ -63,10 +63,11 @@ class Finishes:
             return
         for round in rounds:
             players, cap = [*(player for pair in round.pairs for player in pair), *round.pool], round.cap or _ANY
-            np.add.at(self.low, (slice(None), players), -cap)
-            np.add.at(self.high, (slice(None), players), 2 * _HALF_WIN + max(cap, scenario.bye_spread))
+            played = np.bincount(players, minlength=size)
+            self.low -= played * cap
+            self.high += played * (2 * _HALF_WIN + max(cap, scenario.bye_spread))
 
-    def places(self, player: int, among: Sequence[int] | None = None) -> tuple[int, int]:
+    def places(self, player: int, among: Whole | None = None) -> tuple[int, int]:
         """The best place that the player might share, and the worst that they might fall to."""
         bounds = [self._places_after(player, result, among) for result in (WIN, TIE, LOSS)]
         return min(best for best, _ in bounds), max(worst for _, worst in bounds)
@@ -100,16 +101,17 @@ class Finishes:
             return "ahead"
         return "behind" if self.low[theirs, other] > self.high[result, player] else "spread"
 
-    def _places_after(self, player: int, result: int, among: Sequence[int] | None) -> tuple[int, int]:
-        counted = np.ones(len(self.spreads), bool) if among is None else np.isin(range(len(self.spreads)), among)
+    def _places_after(self, player: int, result: int, among: Whole | None) -> tuple[int, int]:
+        counted = np.zeros(len(self.spreads), bool)
+        counted[slice(None) if among is None else among] = True
         counted[player] = False
         must = self._at_each_table((self.low > self.high[result, player]) & counted, player, result).min(axis=0)
         may = self._at_each_table((self.high >= self.low[result, player]) & counted, player, result).max(axis=0)
         return 1 + int(must.sum()), 1 + int(may.sum())
 
-    def _at_each_table(self, passes: Floats, player: int, result: int) -> Floats:
+    def _at_each_table(self, passes: Whole, player: int, result: int) -> Floats:
         """How many at each table pass the player, by the result there. Each of a pair carries half the count."""
-        both = (passes.astype(float) + passes[::-1, self.opponents]) / 2
+        both: Floats = (passes.astype(float) + passes[::-1, self.opponents]) / 2
         opponent = self.opponents[player]
         both[:, [player, opponent]] = passes[LOSS - result, opponent] / 2
         return both

@@ -14,7 +14,7 @@ def bye_last(byes: Whole) -> Whole:
     """The bye goes to the lowest placed of those who have had fewest."""
     size = byes.shape[1]
     chosen = size - 1 - byes[:, ::-1].argmin(axis=1)
-    seats = np.arange(size) + (np.arange(size) >= chosen[:, None])
+    seats: Whole = np.arange(size) + (np.arange(size) >= chosen[:, None])
     seats[:, -1] = chosen
     return seats
 
@@ -40,7 +40,8 @@ def beside_gibson(gibson: Whole, hopeless: Whole, meetings: Whole) -> Whole:
     ranks, next_seat = np.arange(size), gibson[:, None] + 1
     merit = (~hopeless * 256 + meetings) * 2 * size + np.where(hopeless, ranks, -ranks)
     chosen = np.where(ranks < next_seat, merit.max() + 1, merit).argmin(axis=1)[:, None]
-    return np.where(ranks == next_seat, chosen, ranks - ((ranks > next_seat) & (ranks <= chosen)))
+    seats: Whole = np.where(ranks == next_seat, chosen, ranks - ((ranks > next_seat) & (ranks <= chosen)))
+    return seats
 
 
 def by_factor(size: int, factor: int) -> Whole:

@@ -113,7 +113,7 @@ class _Events:
     def play(self, runs: int) -> Whole:
         """The players in finishing order, for each event."""
         scenario, rounds = self.scenario, self.scenario.rounds
-        records = np.tile(self.start, (runs, 1))
+        records: Whole = np.tile(self.start, (runs, 1))
         byes = np.tile(np.bincount(scenario.byes, minlength=scenario.size).astype(np.int16), (runs, 1))
         met = np.tile(self.met, (runs * self.minds_rematches, 1, 1))
         kept = 1 + max((round.lag for round in rounds), default=0)
@@ -126,7 +126,7 @@ class _Events:
             earlier = [*earlier, records.copy() if kept > 1 else records][-kept:]
             if round.settled:
                 players, half_wins, spreads = np.array(round.settled).T
-                np.add.at(records, (slice(None), players), self._worth(half_wins, spreads))
+                np.add.at(records.T, players, self._worth(half_wins, spreads)[:, None])
             if round.pairs:
                 drawn = np.ravel(round.pairs)
                 records[:, drawn] = self._games(records[:, drawn], round.cap)

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QSlider, QSpinBox
 
 from tdapp.actions.forecasts.entrants import Source, find_entrants, scale_of
 from tdapp.actions.forecasts.fields import Studied, entrants_field, stated_field
@@ -38,7 +38,9 @@ class FieldTab(EntrantsTab):
             box.valueChanged.connect(self.invalidate)
             boxes[box] = labelled(box.accessibleName(), box)
         self._boxes = boxes
-        self.slider = QSlider(Qt.Orientation.Horizontal, singleStep=10, pageStep=100)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setSingleStep(10)
+        self.slider.setPageStep(100)
         self.slider.setAccessibleName("Player's rating, as a slider")
         self._rating, self._rate = counter("Player's rating", 0, 0, 0), counter("Win rate", 50, 1, 99)
         self._rate.setSuffix("%")
@@ -82,7 +84,8 @@ class FieldTab(EntrantsTab):
         if self._studied is None:
             return
         rate = round(100 * self._studied.field.win_chances(rating)[0, 0])
-        for control, value in [(self.slider, rating), (self._rating, rating), (self._rate, rate)]:
+        values: dict[QSlider | QSpinBox, int] = {self.slider: rating, self._rating: rating, self._rate: rate}
+        for control, value in values.items():
             control.blockSignals(True)
             control.setRange(min(control.minimum(), value), max(control.maximum(), value))
             control.setValue(value)

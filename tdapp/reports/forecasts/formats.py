@@ -3,7 +3,7 @@
 from tdapp.analysis.forecasts.chances import Entrants
 from tdapp.analysis.forecasts.formats import Comparison
 from tdapp.domain.names import counted
-from tdapp.reports.model import Column, Report, Shown, Table
+from tdapp.reports.model import Cell, Column, Report, Shown, Table
 
 _COLUMNS = [
     Column("Plan"),
@@ -26,7 +26,7 @@ def formats_report(entrants: Entrants, games: int, found: Comparison) -> Report:
     if len(close) > 1:
         fewest = min(close, key=lambda trial: trial.repeats).plan.describe()
         lead += f" The first {len(close)} are too close to separate. Of those, the fewest repeats: {fewest}."
-    rows = [
+    rows: list[list[Cell]] = [
         [
             trial.plan.describe(),
             Shown(trial.strongest_wins, "≈ " * trial.approximate + f"{trial.strongest_wins:.1%}"),

@@ -61,17 +61,17 @@ class _Words:
         """' if Ben loses'; empty where nothing more is needed, and None where nothing would do."""
         if need.verdict != "depends":
             return "" if need.verdict == "certain" else None
-        count, rivals = need.count, need.rivals
+        count, rivals = need.to_pass, need.rivals
         if count > len(rivals):
             return None
         if count <= 0:
             return " unless another game is tied"
         if len(rivals) > _MOST_CONDITIONS:
             return f" if other games go well: it takes finishing ahead of {count} of {len(rivals)} close rivals"
-        clauses = [self._clause(rival, result) for rival in rivals]
+        clauses = sorted((self._clause(rival, result) for rival in rivals), key=lambda c: not c.endswith(" loses"))
         if len(clauses) == 1:
             return f" if {clauses[0]}"
-        if count in (1, len(clauses)) and not any(" and " in clause or ", or " in clause for clause in clauses):
+        if count in (1, len(clauses)) and all(clause.endswith(" loses") for clause in clauses):
             return f" if {(' or ' if count == 1 else ' and ').join(clauses)}"
         every = "both of these happen" if count == 2 else "all of these happen"
         how = "any of these happens" if count == 1 else every if count == len(clauses) else f"{count} of these happen"

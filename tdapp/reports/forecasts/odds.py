@@ -68,7 +68,7 @@ def _tables(event: Event, each: GradeOdds, places: int) -> list[Table]:
         chances = [_cell(among, number[row.player], first, last) for among, first, last in wanted.values()]
         rows.append([place_cell(row), name, row.wins, row.spread, *chances])
     how = f"From {counted(odds.runs, 'simulated finish', 'simulated finishes')}"
-    how += f", so good to about {1 / odds.runs**0.5:.1%} either way." if odds.runs else ""
+    how += f"; another set could differ by about {1 / odds.runs**0.5:.1%}." if odds.runs else ""
     tables = [
         Table(
             [*columns, *(Column(heading, "percent", 1) for heading in wanted)],
@@ -101,11 +101,10 @@ def _data(event: Event, grades: Sequence[GradeOdds]) -> Table:
         number = {player: n for n, player in enumerate(odds.players)}
         for row in standings(event, each.grade.id):
             n = number[row.player]
+            who = each.grade.name, row.place, event.names[row.player], row.wins, row.spread
+            won = [_cell(columns[name][0], n, *columns[name][1:]) if name in columns else None for name in prizes]
             rows.append(
-                [each.grade.name, row.place, event.names[row.player], row.wins, row.spread]
-                + [*odds.overall.chances[n].tolist(), *[None] * (most - len(number))]
-                + [_cell(columns[name][0], n, *columns[name][1:]) if name in columns else None for name in prizes]
-                + list(odds.overall.bounds[n])
+                [*who, *odds.overall.chances[n].tolist(), *[None] * (most - len(number)), *won, *odds.overall.bounds[n]]
             )
     headings = [*map(ordinal, range(1, most + 1)), *prizes]
     return Table(
