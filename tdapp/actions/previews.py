@@ -4,12 +4,12 @@ import datetime as dt
 from collections.abc import Callable
 
 from tdapp.domain.names import tidy
-from tdapp.domain.players import Player, distinct_names
+from tdapp.domain.players import Player
 from tdapp.domain.tournaments import Tournament
 from tdapp.errors import Progress, unwatched
 from tdapp.reports.effects import Version, effects_report
 from tdapp.reports.model import Report
-from tdapp.store.careers import careers_as_at, ledger_since
+from tdapp.store.careers import ledger_since
 from tdapp.store.corrections import as_one
 from tdapp.store.database import Database
 from tdapp.store.replay import watching
@@ -35,12 +35,9 @@ def apply(
 
 
 def _version(db: Database, start: dt.date) -> Version:
-    if start == dt.date.max:
-        return Version([], {}, {}, {})
     lines = ledger_since(db, start)
     return Version(
         lines,
-        {player: career.rating for player, career in careers_as_at(db).items()},
-        distinct_names(db.select(Player)),
+        {player.id: player for player in db.select(Player, id={line.player for line in lines})},
         {t.id: t.name for t in db.select(Tournament, id={line.tournament for line in lines})},
     )

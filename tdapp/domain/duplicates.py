@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from tdapp.domain.names import given_first, name_key, plain
 
-SAME, SPELLING, TURNED, SHORTENED = REASONS = (
+SAME, SPELLING, TURNED, SHORTENED, RESPELT = REASONS = (
     "the same name",
     "one letter apart",
     "the same names in another order",
     "a shorter form of the name",
+    "two letters apart",
 )
+_LONG_WORD = 7  # in a shorter one, two letters make another name
 _NEIGHBOURS = 5  # of each name in a group, so that a crowd of namesakes does not give every pair of them
 
 
@@ -49,6 +52,7 @@ def similar_names(names: Iterable[tuple[int, str]]) -> dict[tuple[int, int], str
     return found
 
 
+@lru_cache(maxsize=1 << 16)
 def _words(name: str) -> list[str]:
     return plain(given_first(name)).replace("-", " ").replace(".", " ").split() or [""]
 
@@ -60,11 +64,14 @@ def _keys(name: str) -> Iterator[str]:
     yield from (key[:n] + key[n + 1 :] for n in range(len(key)))
     yield " ".join(sorted(words))
     yield from (f"{words[0][:1]}. {surname}" for surname in words[1:])
+    yield f"{words[0]} {words[-1][:1]}."
 
 
 def _likeness(name: str, other: str) -> str:
-    edits = OSA.distance(name_key(name), name_key(other), score_cutoff=1)
-    short, long = sorted((_words(name), _words(other)), key=lambda words: len("".join(words)))
+    edits = OSA.distance(name_key(name), name_key(other), score_cutoff=2)
+    short, long = _words(name), _words(other)
+    if len("".join(short)) > len("".join(long)):
+        short, long = long, short
     if edits == 0 or short == long:
         return SAME
     if edits == 1:
@@ -72,4 +79,7 @@ def _likeness(name: str, other: str) -> str:
     if sorted(short) == sorted(long):
         return TURNED
     same_given = long[0].startswith(short[0]) or short[0].startswith(long[0])
-    return SHORTENED if same_given and short[1:] and set(short[1:]) <= set(long[1:]) else ""
+    if same_given and short[1:] and set(short[1:]) <= set(long[1:]):
+        return SHORTENED
+    unshared = [word for word in long if word not in short]
+    return RESPELT if edits == 2 and len(unshared) == 1 < len(long) and len(unshared[0]) >= _LONG_WORD else ""

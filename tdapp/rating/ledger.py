@@ -26,6 +26,13 @@ class Step(NamedTuple):
     published: Sequence[PublishedResult] = ()
     listed: Sequence[ListEntry] = ()
 
+    @property
+    def players(self) -> set[int]:
+        return {player for game in self.games for player in game[:2]} | {
+            *(result.player for result in self.published),
+            *(entry.player for entry in self.listed),
+        }
+
 
 class Line(NamedTuple):
     """One line of a player's ledger."""
@@ -62,10 +69,15 @@ def after_listing(career: Career, entry: ListEntry) -> Career:
     )
 
 
-def replay(steps: Iterable[Step], rulebook: Rulebook, start: Mapping[int, Career] | None = None) -> Iterator[Line]:
-    """The ledger lines of these steps, which come in order and begin with a day's first."""
+def replay(
+    steps: Iterable[Step], rulebook: Rulebook, start: Mapping[int, Career] | None = None, anyone_rated: bool = False
+) -> Iterator[Line]:
+    """The ledger lines of these steps, which come in order and begin with a day's first.
+
+    `start` may leave out those who are in none of the steps; `anyone_rated` then says whether any has a rating.
+    """
     careers: dict[int, Career] = defaultdict(lambda: NEWCOMER, start or {})
-    anyone_rated = any(career.rating is not None for career in careers.values())
+    anyone_rated = anyone_rated or any(career.rating is not None for career in careers.values())
     clock = 0
     for step in steps:
         date, position, tournament = step[:3]

@@ -28,6 +28,9 @@ _THINGS = {
     "redirect": "merged identity",
     "different_people": "pair of people",
     "imported": "imported file",
+    "phase": "part of a pairing plan",
+    "pairing": "draft pairing",
+    "draw_settings": "set of draw settings",
 }
 _PLURALS = {"line of the schedule": "lines of the schedule", "pair of people": "pairs of people", "alias": "aliases"}
 _WORDS = {field: setting.caption.lower() for field, setting in SETTINGS.items()} | {
@@ -38,7 +41,15 @@ _WORDS = {field: setting.caption.lower() for field, setting in SETTINGS.items()}
     "started": "who started",
 }
 # The few values that say what a new or deleted row was. Other tables show all of theirs.
-_GIST = {"tournament": ("date",), "grade": (), "entry": ("grade",), "list_entry": ("date", "rating", "wins", "games")}
+_GIST: dict[str, tuple[str, ...]] = {
+    "draw_settings": ("grade",),
+    "phase": ("grade", "method", "rounds"),
+    "pairing": ("round", "opponent"),
+    "tournament": ("date",),
+    "grade": (),
+    "entry": ("grade",),
+    "list_entry": ("date", "rating", "wins", "games"),
+}
 
 
 def entries_matching(db: Database, containing: str = "", since: dt.date | None = None) -> list[JournalEntry]:

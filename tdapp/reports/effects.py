@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tdapp.domain.careers import shown, shown_change
 from tdapp.domain.names import counted, plain
+from tdapp.domain.players import Player, distinct_names
 from tdapp.rating.ledger import Line
 from tdapp.reports.model import Cell, Column, LazyRows, Report, Table, long_date
 from tdapp.reports.sheets import NAME
@@ -14,11 +15,10 @@ _FIGURES = (Column("Before", "number"), Column("After", "number"), Column("Chang
 
 
 class Version(NamedTuple):
-    """The ledger from some date on, with the names in it and each player's latest rating."""
+    """The ledger from some date on, with the players and the names of the tournaments in it."""
 
     lines: list[Line]
-    ratings: Mapping[int, float | None]
-    players: Mapping[int, str]
+    players: Mapping[int, Player]
     tournaments: Mapping[int, str]
 
 
@@ -31,7 +31,11 @@ class _Move(NamedTuple):
 def effects_report(before: Version, after: Version) -> Report:
     """It has no sections if no rating changes."""
     was, now = _by_occasion(before), _by_occasion(after)
-    names, tournaments = {**before.players, **after.players}, {**before.tournaments, **after.tournaments}
+    names = distinct_names({**before.players, **after.players}.values())
+    tournaments = {**before.tournaments, **after.tournaments}
+    # Up to their first lines the two versions are the same.
+    start = {line.player: line.old for version in (before, after) for line in reversed(version.lines)}
+    old_ratings, new_ratings = (start | {line.player: line.after.rating for line in v.lines} for v in (before, after))
     moves, stops = [], {}
     for key, line in (was | now).items():
         old, new = was.get(key), now.get(key)
@@ -41,18 +45,18 @@ def effects_report(before: Version, after: Version) -> Report:
             stops[line.player] = line
     # The same lines in another order can leave another rating.
     touched = {move.line.player for move in moves}
-    touched |= {p for p in after.ratings if _differ(before.ratings.get(p), after.ratings[p])}
+    touched |= {p for p in start if _differ(old_ratings[p], new_ratings[p])}
     if not touched:
         return Report("Effect on ratings", notes=["No rating changes."])
 
     def latest(player: int) -> tuple[float | None, float | None]:
-        return before.ratings.get(player), after.ratings.get(player)
+        return old_ratings[player], new_ratings[player]
 
     def occasion(line: Line) -> str:
         return "List entry" if line.tournament is None else tournaments[line.tournament]
 
     def player_row(player: int) -> list[Cell]:
-        note = "merged or deleted" if player not in after.players else ""
+        note = "left with no rating" if new_ratings[player] is None else ""
         if stop := stops.get(player):
             fact = "list entry" if stop.kind == "list" else "published result" if stop.games else "adjustment"
             note = f"stopped by the {fact} of {long_date(stop.date)}"

@@ -14,7 +14,7 @@ from tdapp.reports.model import Cell, Column, LazyRows, Report, Table
 from tdapp.reports.sheets import NAME
 from tdapp.store.careers import careers_as_at, load_rulebook
 from tdapp.store.database import Database
-from tdapp.store.people import appearances, club_names
+from tdapp.store.people import Directory, appearances, club_names
 
 _COLUMNS = (
     *(NAME, Column("Club"), Column("Rating", "number"), Column("Status"), Column("Games", "number")),
@@ -30,27 +30,27 @@ class Pair(NamedTuple):
     reason: str
 
 
-def players_table(db: Database, players: Sequence[Player], lazily: bool = False) -> Table:
+def players_table(db: Database, ids: Sequence[int], lazily: bool = False) -> Table:
     """`lazily` reads a player's figures only when the row is looked at, so `db` must stay open."""
     today, rulebook = dt.date.today(), load_rulebook(db)
     rules, since = rulebook.in_force(today), window_start(today, rulebook.suspensions)
 
-    def row(player: Player) -> list[Cell]:
+    def row(id: int) -> list[Cell]:
+        # Another program may have deleted them a moment ago.
+        player = next(iter(db.select(Player, id=id)), Player("", ""))
         career = careers_as_at(db, players=[player.id]).get(player.id, NEWCOMER)
         standing = "off the lists" if player.removed_from else status(career, rules, since)
         aliases = ", ".join(alias.name for alias in db.select(Alias, player=player.id))
         return [player.name, player.club, shown(career.rating), standing, career.games, career.last_active, aliases]
 
-    rows = LazyRows(players, row)
-    return Table(_COLUMNS, rows if lazily else list(rows), keys=[player.id for player in players], opens="player")
-
-
-def by_name(db: Database, club: str = "") -> list[Player]:
-    return sorted(db.select(Player, club=club) if club else db.select(Player), key=lambda player: plain(player.name))
+    rows = LazyRows(ids, row)
+    return Table(_COLUMNS, rows if lazily else list(rows), keys=ids, opens="player")
 
 
 def players_report(db: Database, club: str = "") -> Report:
-    return Report("Members" if club else "Players", club, [players_table(db, by_name(db, club))])
+    members = {player.id for player in db.select(Player, club=club)}
+    ids = [id for id in Directory(db).everyone if not club or id in members]
+    return Report("Members" if club else "Players", club, [players_table(db, ids)])
 
 
 def clubs_report(db: Database) -> Report:

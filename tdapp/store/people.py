@@ -1,5 +1,10 @@
 """Queries about players and clubs."""
 
+import json
+from operator import itemgetter
+
+from tdapp.domain.names import plain
+from tdapp.domain.players import Player
 from tdapp.domain.tournaments import Game
 from tdapp.store.rows import Rows
 
@@ -8,6 +13,42 @@ _CLUBS = """WITH RECURSIVE known(name) AS (
                 VALUES ('') UNION ALL SELECT (SELECT min(club) FROM player WHERE club > known.name) FROM known
                 WHERE name IS NOT NULL)
             SELECT name FROM known WHERE name > '' UNION SELECT name FROM club"""
+
+
+class Directory:
+    """Everyone's names and aliases, ready to be searched as someone types. It does not follow later changes."""
+
+    def __init__(self, db: Rows) -> None:
+        self._db = db
+        own, aliases = _spellings(db, "player", "id"), _spellings(db, "alias", "player")
+        self.everyone = [player for _, player in own]  # by name
+        self._names = sorted(own + aliases) if aliases else own
+
+    def ids(self, text: str) -> list[int]:
+        """Those with all the words typed: first where each begins a word of the name, then anywhere in it."""
+        words = plain(text).replace(",", " ").replace("-", " ").split()
+        found = self._names if words else []
+        for word in words:
+            found = [each for each in found if word in each[0]]
+        beginning, whole = found, " " + " ".join(words)
+        for word in (f" {word}" for word in words):
+            beginning = [each for each in beginning if word in each[0]]
+        exact = [each for each in beginning if each[0] == whole]
+        return list(dict.fromkeys(map(itemgetter(1), exact + beginning + found)))
+
+    def search(self, text: str, most: int | None = None) -> list[Player]:
+        ids = self.ids(text)[:most]
+        players = {player.id: player for player in self._db.select(Player, id=ids)}
+        return [players[id] for id in ids if id in players]
+
+
+def _spellings(db: Rows, table: str, player: str) -> list[tuple[str, int]]:
+    """Sorted. SQLite's lower() does for names in ASCII, which are most, and its index has them in order already."""
+    statement = f"""SELECT json_group_array(' ' || replace(lower(name), '-', ' ')), json_group_array({player})
+                    FROM (SELECT name, {player} FROM {table} ORDER BY name COLLATE NOCASE)"""
+    names, ids = map(json.loads, db.execute(statement).fetchone())
+    names = [name if name.isascii() and "`" not in name else plain(name).replace("-", " ") for name in names]
+    return sorted(zip(names, ids, strict=True))
 
 
 def club_names(db: Rows) -> set[str]:
@@ -29,8 +70,9 @@ def appearances(db: Rows, players: set[int]) -> dict[int, set[tuple[str, int]]]:
     """The tournaments in which each has games on the draw, or has published games. Nobody is in one twice."""
     found: dict[int, set[tuple[str, int]]] = {}
     statement = """
-        SELECT 'games', tournament FROM game WHERE player = ?1
-        UNION SELECT 'games', tournament FROM game WHERE opponent = ?1
+        SELECT 'games', tournament FROM entry WHERE player = ?1 AND (
+            EXISTS (SELECT 1 FROM game WHERE grade = entry.grade AND ?1 IN (+player, +opponent))  -- the quick way
+            OR EXISTS (SELECT 1 FROM game WHERE tournament = entry.tournament AND ?1 IN (+player, +opponent)))
         UNION SELECT 'published', tournament FROM published_result WHERE player = ?1 AND games"""
     for player in players:
         found[player] = set(db.execute(statement, [player]))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
 
@@ -18,13 +18,14 @@ from tdapp.errors import Progress, Refusal, unwatched
 from tdapp.rating.engine import Played
 from tdapp.rating.events import entry_levels
 from tdapp.rating.ledger import END_OF_DAY, Line, Step, already_published, replay
-from tdapp.store.careers import careers_before, load_rulebook
+from tdapp.store.careers import anyone_rated_before, careers_before, load_rulebook
 from tdapp.store.journal import Edits
 from tdapp.store.lists import refresh_latest
 from tdapp.store.rows import Rows
 
 _PLAYED = """SELECT player, opponent, ((score > opponent_score) + (score >= opponent_score)) / 2.0
              FROM game WHERE tournament = ? AND score IS NOT NULL"""
+_FEW_STEPS = 20
 _RATED_COLUMNS = {
     "tournament": ("date", "finished", "joined", "position", "rated"),
     "grade": ("tournament", "entry_level"),
@@ -91,7 +92,12 @@ def rerate(db: Rows, start: dt.date) -> None:
     rulebook = load_rulebook(db)
     if not rulebook.schedule or any(period.rules not in rulebook.rule_sets for period in rulebook.schedule):
         raise Refusal("That would leave the schedule without rules that it needs. Change the schedule first.")
-    lines = replay(steps(db, start, watch.progress), rulebook, careers_before(db, start))
+    # A recent change reads the figures of its own players, and not those of the whole country.
+    history = steps(db, start, watch.progress)
+    first = list(islice(history, _FEW_STEPS))
+    players = {player for step in first for player in step.players} if len(first) < _FEW_STEPS else None
+    before = careers_before(db, start, players=players)
+    lines = replay(chain(first, history), rulebook, before, anyone_rated_before(db, start, -END_OF_DAY))
     rows = list(_as_stored(lines))
     db.execute("DELETE FROM _ledger WHERE date >= ?", [start])
     db.sql.conn.executemany(f"INSERT INTO _ledger VALUES (?{', ?' * 16})", rows)

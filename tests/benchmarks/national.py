@@ -12,6 +12,7 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from tdapp.actions.demo import fill_demo
@@ -19,6 +20,7 @@ from tdapp.actions.previews import rating_effects
 from tdapp.domain.players import Player
 from tdapp.domain.tournaments import Game
 from tdapp.gui.app import start
+from tdapp.gui.people.section import PlayersSection
 from tdapp.rating.rule_sets import rulebook_named
 from tdapp.reports.people import likely_duplicates
 from tdapp.reports.what_if import WhatIf
@@ -93,6 +95,14 @@ def painted(job, *arguments):
     return run
 
 
+def open_players(session):
+    """What a click on Players does: build the screen, read every name and paint the table."""
+    section = PlayersSection(session)
+    section.resize(1180, 700)
+    painted(section.show)()
+    section.hide()
+
+
 def searching(window):
     """Type the first letters of a name and clear them, with the table painted after each key."""
     box = window.workspace.section("Players").list.search
@@ -107,11 +117,12 @@ def searching(window):
 
 
 def in_the_window(paths):
+    qInstallMessageHandler(lambda *_: None)  # the offscreen platform complains of every window
     windows = [start(path) for path in paths]
     against_the_demo("Open the file", [painted(w.open_file, path) for w, path in zip(windows, paths, strict=True)], 7)
+    against_the_demo("Open Players", [painted(open_players, window.session) for window in windows], 7)
     searches = [searching(window) for window in windows]
     against_the_demo("Search for a player", searches)
-    against_the_demo("Show the players after a change", [painted(w.session.changed.emit) for w in windows])
     for window in windows:
         window.workspace.section("Lists")
     against_the_demo("Show the rating list", [painted(window.session.changed.emit) for window in windows])
@@ -123,6 +134,7 @@ def officers_day(path):
     """Run in a process of its own. Prints its peak memory in kilobytes."""
     window = start(Path(path))
     db = window.session.db
+    QApplication.processEvents()
     searching(window)()
     painted(window.workspace.section, "Lists")()
     page = window.workspace.section("Players").show_player(1)

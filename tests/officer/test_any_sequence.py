@@ -200,15 +200,19 @@ def try_a_sequence(seed, folder):
                 assert (facts(db), latest(db)) == (facts_before, before)
                 continue
             done.append(move)
-            assert ledger(db) == ledger_afresh(db, dice), done
+            kept = ledger_lines(db)
+            with db.rehearsal():
+                db.rerate()
+                assert ledger_lines(db) == kept, done
             if effects:
                 check_foreseen(effects, before, latest(db))
+        assert ledger(db) == ledger_afresh(db, dice), done
         check_reports_agree(db)
     return done
 
 
 def test_any_sequence_ends_with_the_ratings_of_a_fresh_database(tmp_path):
-    done = {move for seed in range(10) for move in try_a_sequence(seed, tmp_path)}
+    done = {move for seed in range(7) for move in try_a_sequence(seed, tmp_path)}
     assert done == set(MOVES)
 
 

@@ -20,6 +20,7 @@ from tdapp.reports.people import clubs_report, likely_duplicates
 from tdapp.reports.player import Record
 from tdapp.reports.standings import standings_report
 from tdapp.store.merges import merges_into
+from tdapp.store.people import Directory
 from tests.officer.histories import APRIL, MARCH, MAY, facts, march_and_april, ratings, reversing, rows, seven_games
 from tests.support import Desk, read_csv, run
 
@@ -49,6 +50,16 @@ def test_a_renamed_player_keeps_her_history_and_answers_to_both_names(db):
     assert ratings(db, mary) == [1500, 1534]
     players.change_player(db, mary, "Mary Lee", "")
     assert [alias.name for alias in db.select(Alias)] == ["Mary Tan"]
+
+
+def test_searching_ignores_accents_and_finds_aliases(db):
+    names = ["Zoe Maiden", "Ōtene Amaia", "Māia O’Brien-Pōtae", "Mary Tan"]
+    zoe, otene, maia, mary = (players.add_player(db, name).id for name in names)
+    players.add_alias(db, mary, "Maia")
+    directory = Directory(db)
+    assert directory.everyone == [maia, mary, otene, zoe]
+    assert directory.ids("MAIA") == [mary, maia, otene]
+    assert [player.id for player in directory.search("potae, o'b")] == [maia]
 
 
 def test_an_alias_cannot_stand_for_two_people(db):
@@ -157,6 +168,8 @@ def test_rounds_played_after_a_merge_go_back_with_the_entry(db):
         ("Chris Inkpen", "Christopher Inkpen", duplicates.SHORTENED),
         ("Mary Lee", "Mary Lee-Tan", duplicates.SHORTENED),
         ("M. Lee", "Mary Ann Lee", duplicates.SHORTENED),
+        ("Steven Brown", "Stephen Brown", duplicates.RESPELT),
+        ("Ann MacDonnell", "Ann McDonell", duplicates.RESPELT),
         ("Hine Rewi", "Hemi Rewi", None),
         ("Mary Lee", "Mary Tan", None),
     ],

@@ -4,9 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedLayout
 
-from tdapp.actions.lookup import Directory
 from tdapp.domain.names import counted
-from tdapp.domain.players import Player
 from tdapp.gui.officer.dialogs import search_box
 from tdapp.gui.pages import Page
 from tdapp.gui.people.clubs import ClubList, ClubPage
@@ -18,12 +16,14 @@ from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.widgets import Notice, Toolbar, button, column, label, panel
 from tdapp.reports.model import Report
-from tdapp.reports.people import by_name, players_table
+from tdapp.reports.people import players_table
+from tdapp.store.people import Directory
 
 
 class PlayerList(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._directory: Directory | None = None
         self.search = search_box("Find a player", "Find by name or alias", self._on_search)
         self.search.installEventFilter(self)
         self._count, self._notice = label(role="quiet", wrap=False), Notice()
@@ -39,7 +39,7 @@ class PlayerList(Page):
         self.setFocusProxy(self.search)
 
     def refresh(self) -> None:
-        self._everyone, self._directory = by_name(self.session.db), Directory(self.session.db)
+        self._directory = None
         self._on_search()
 
     def report(self) -> Report:
@@ -56,11 +56,16 @@ class PlayerList(Page):
             self.table.keyPressEvent(event)
         return True
 
-    def _found(self) -> list[Player]:
-        return self._directory.search(self.search.text()) if self.search.text().strip() else self._everyone
+    def _names(self) -> Directory:
+        self._directory = self._directory or Directory(self.session.db)
+        return self._directory
+
+    def _found(self) -> list[int]:
+        text = self.search.text().strip()
+        return self._names().ids(text) if text else self._names().everyone
 
     def _on_search(self) -> None:
-        found, everyone = self._found(), len(self._everyone)
+        found, everyone = self._found(), len(self._names().everyone)
         self.table.show_table(players_table(self.session.db, found, lazily=True))
         self._count.setText(f"{len(found):,} of " * (len(found) < everyone) + counted(everyone, "player"))
         self._notice.say("" if everyone else "Add the first player, or import a rating list from the File menu.")

@@ -9,6 +9,7 @@ CREATE TABLE player (
     removed_from DATE,
     id INTEGER PRIMARY KEY AUTOINCREMENT
 );
+CREATE INDEX player_by_name ON player (name COLLATE NOCASE);
 CREATE INDEX player_by_club ON player (club);
 CREATE TABLE alias (
     player INTEGER NOT NULL REFERENCES player,
