@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
-from tdapp.actions.importing.choices import Outcome, Unsettled
 from tdapp.cli.options import Command, warn
 from tdapp.errors import Refusal
 from tdapp.formats.cells import AmbiguousDate
 from tdapp.formats.sheets import NeedsHeadings
+
+if TYPE_CHECKING:  # commands that only read a games file should not wait for every format to load
+    from tdapp.actions.importing.choices import Outcome
 
 _MOST_ODDITIES = 25
 
@@ -34,7 +37,11 @@ def explained() -> Iterator[None]:
         raise Refusal(f"{refusal} Say which with --day-first or --month-first.") from refusal
     except NeedsHeadings as refusal:
         raise Refusal(f"{refusal} Change the headings, or import it in the window and choose the columns.") from refusal
-    except Unsettled as refusal:
+    except Refusal as refusal:
+        from tdapp.actions.importing.choices import Unsettled
+
+        if not isinstance(refusal, Unsettled):
+            raise
         advice = {
             "Mend the damage, or use --skip-damaged to leave out what is in doubt.": refusal.damage,
             "Correct the spelling, or use --accept-new if these are new players.": [
@@ -48,7 +55,7 @@ def explained() -> Iterator[None]:
         raise Refusal("\n".join([str(refusal), *(line for line, cases in advice.items() if cases)])) from refusal
 
 
-def tell_notes(outcome: Outcome) -> None:
+def tell_notes(outcome: "Outcome") -> None:
     warn([f"{problem} {problem.remedy}." for problem in outcome.damage])
     warn([f"{question.problem} Accepted as it is." for question in outcome.questions])
     warn([str(problem) for problem in outcome.oddities[:_MOST_ODDITIES]])

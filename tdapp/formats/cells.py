@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -24,14 +25,18 @@ def quote(text: str) -> str:
     return f"“{text if len(text) <= 60 else text[:57] + '…'}”"
 
 
+def is_nothing(text: str) -> bool:
+    return text.strip().lower() in _NOTHING
+
+
 @lru_cache(maxsize=8192)
 def number(text: str) -> float | None:
     """None for an empty cell. 1,850 and 1.850 are thousands, since no figure here has three decimals below 10."""
-    figure = text.strip().lstrip("'").lower()
-    if figure in _NOTHING:
+    if is_nothing(text):
         return None
+    figure = unicodedata.normalize("NFKC", text.replace("½", " ½")).strip().lstrip("'").lower()
     figure = _THOUSANDS.sub(r"\1\2", figure).replace(",", ".").replace("−", "-").replace("–", "-")
-    figure = re.sub(r" ?½$| 1/2$", ".5", figure)
+    figure = re.sub(r"(^| +)1[/⁄]2$", ".5", figure)
     if not _NUMBER.fullmatch(figure):
         raise ValueError(f"{quote(text)} is not a number")
     return float(figure)

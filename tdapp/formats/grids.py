@@ -70,8 +70,8 @@ class Roll:
         else:
             bearers.append(rounds)
             if nth:
-                cause = f"another {person.name} plays in the same rounds, so they are taken to be two people"
-                self._contents.note(source, row.line, cause)
+                twin = f"another {person.name} plays in the same rounds, so they are taken to be two people"
+                self._contents.note(source, row.line, twin)
         return self.event.player(person._replace(nth=nth + 1), row.line, grade)
 
     def close(self) -> None:

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from tdapp.domain.careers import HIGHEST_RATING, PublishedResult
 from tdapp.domain.names import is_bye, name_key, plain, tidy
-from tdapp.errors import Refusal
 from tdapp.formats.cells import number, read_dates, readings, whole
 from tdapp.formats.contents import Contents, FileEvent, FileList, Listed, cell_text, person_named
 from tdapp.formats.headings import recognise
 from tdapp.formats.results import no_date, tournament_keys
-from tdapp.formats.sheets import Sheet
+from tdapp.formats.sheets import Sheet, is_total
 
 LIST_FIELDS = ("rating", "club", "status", "wins", "games", "rank", "last_played", "grade")
 HISTORY_NEEDED = ("games", "wins", "new_rating")
@@ -19,7 +18,7 @@ HISTORY_OPTIONAL = ("old_rating", "grade", "place", "date", "tournament")
 _MOST_CAREER_GAMES = 1_000_000
 _AWARD = re.compile(r"\((GM|E)\)\s*$", re.IGNORECASE)
 _AS_AT = re.compile(r"\bas (?:at|of)\b(.*)", re.IGNORECASE)
-_SUMS = frozenset(["total", "totals", "grand total", "average", "mean"])
+_REMARK = re.compile(r"^\W*$|^\s*[#*]|:|(\S+\s+){7}")  # with no figure beside it, this is no name
 
 
 def read_list(contents: Contents, sheets: Sequence[Sheet], day_first: bool | None = None, rated: bool = True) -> None:
@@ -30,7 +29,7 @@ def read_list(contents: Contents, sheets: Sequence[Sheet], day_first: bool | Non
         dates = read_dates({cells[6]: sheet.where(row) for row, _, cells in reversed(rows)}.items(), day_first)
         titles = " ".join(cell for row in sheet.top[: sheet.heading_row] for cell in row)
         found.date = found.date or (readings(as_at[1]).get(None) if (as_at := _AS_AT.search(titles)) else None)
-        if rated and not any(cells[0].strip() for _, _, cells in rows):
+        if rated and rows and not any(cells[0].strip() for _, _, cells in rows):
             cause = "the Rating column is empty" if "rating" in columns else "there is no column headed Rating"
             contents.damaged(sheet.source, sheet.heading_row, cause, "Everyone is taken as unrated")
         listed = []
@@ -49,19 +48,6 @@ def read_list(contents: Contents, sheets: Sequence[Sheet], day_first: bool | Non
                 contents.damaged(sheet.source, row, cause)
         add_rows(contents, sheet.source, found, listed)
     contents.lists.append(found)
-
-
-def read_draw(sheet: Sheet) -> list[tuple[str, float | None]]:
-    """Names and ratings in the file's order, for a bracket: byes and unrated players keep their places."""
-    sheet.require("player", "rating")
-    draw = []
-    for row, (name, rating) in sheet.records("player", "rating"):
-        try:
-            entry = checked(Listed(person_named(name), row, None if is_bye(name) else number(rating)))
-        except ValueError as cause:
-            raise Refusal(f"{sheet.where(row)}: {cause}.") from cause
-        draw.append((entry.person.name, entry.rating))
-    return draw
 
 
 def award_in(text: str) -> str:
@@ -91,6 +77,8 @@ def add_rows(contents: Contents, source: str, found: FileList, rows: Sequence[Li
         first = seen.setdefault((name_key(name), plain(entry.person.club)), entry)
         if first is entry:
             found.rows.append(entry)
+            if entry.rating is None and entry.games:
+                contents.note(source, entry.row, f"{name} has games but no rating, and is taken as unrated")
             if entry.rating is not None and entry.rating < 100 and entry.games is None:
                 contents.note(source, entry.row, f"{name} has a rating of only {entry.rating:g}, which is kept")
         elif first[2:5] != entry[2:5]:
@@ -164,7 +152,8 @@ def _named(sheet: Sheet, *fields: str) -> Iterator[tuple[int, str, tuple[str, ..
     for row, (name, given, surname, *cells) in sheet.records("player", "given", "surname", *fields):
         if surname.strip() and not name_key(name).endswith(name_key(surname)):
             name = f"{given or name} {surname}"
-        if (name.strip() or cells[0].strip()) and not is_bye(name) and name.strip(" :").lower() not in _SUMS:
+        remark = _REMARK.search(name[:300]) and not any(map(str.isdecimal, cells[0]))
+        if not (remark or is_bye(name) or is_total(name)):
             yield row, name, tuple(cells)
 
 

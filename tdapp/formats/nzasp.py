@@ -75,7 +75,7 @@ def write_nzasp(date: dt.date, rows: Sequence[ListRow]) -> tuple[bytes, list[str
             "Ranking": row.rank,
             "Wins": int(row.wins) if row.wins == int(row.wins) else row.wins,
             "Games": row.games,
-            "PercentText": f"{int(100 * row.wins / row.games + 0.5) if row.games else 0}%",
+            "PercentText": f"{round(100 * row.wins / row.games) if row.games else 0}%",
             "Club": row.club,
         }
         return {key: value for key, value in fields.items() if value not in (None, "")}

@@ -9,11 +9,11 @@ from typing import cast
 
 from tdapp.domain.names import LONGEST_NAME, is_bye, name_key, plain, tidy
 from tdapp.domain.tournaments import Game, Kind
-from tdapp.formats.cells import quote, read_dates, whole
+from tdapp.formats.cells import is_nothing, quote, read_dates, whole
 from tdapp.formats.contents import Contents, FileEvent, Person, cell_text, person_named
 from tdapp.formats.headings import heading_key
 from tdapp.formats.rounds import MOST_ROUNDS, clashes, in_turn
-from tdapp.formats.sheets import Sheet
+from tdapp.formats.sheets import Sheet, is_total
 
 NEEDED = ("player", "score", "opponent", "opponent_score")
 OPTIONAL = ("round", "grade", "started", "table", "unplayed", "date", "tournament")
@@ -31,7 +31,9 @@ def read_results(contents: Contents, sheets: Sequence[Sheet], name: str, day_fir
         rows: dict[FileEvent, list[Game]] = {}
         reader = _Rows(contents, sheet)
         for row, cells in sheet.records(*NEEDED, *OPTIONAL):
-            if not (cells[2].strip() or cells[1].strip() or cells[3].strip()) or _is_total(cells):
+            if not cells[2].strip() and (
+                not (cells[0].strip() and (cells[1] + cells[3]).strip()) or is_total(cells[0])
+            ):
                 if cells[0].strip():
                     contents.note(sheet.source, row, f"{quote(tidy(cells[0]))} has no opponent, and is passed over")
                 continue
@@ -93,15 +95,11 @@ def tournament_keys(
     return keys
 
 
-def _is_total(cells: tuple[str, ...]) -> bool:
-    return not cells[2].strip() and (not cells[0].strip() or cells[0].strip(" :").lower() in ("total", "totals"))
-
-
 @lru_cache(maxsize=1024)
 def _round(text: str) -> tuple[int, str]:
     """A number, or a word such as Semifinal."""
     if not (found := _NUMBERED.fullmatch(text.strip())):
-        return 0, cell_text(text)[:LONGEST_NAME]
+        return 0, "" if text.startswith("#") or is_nothing(text) else cell_text(text)[:LONGEST_NAME]
     if int(found[1]) > MOST_ROUNDS:
         raise ValueError(f"there cannot be a round {found[1]}")
     return int(found[1]), ""

@@ -16,6 +16,10 @@ from tdapp.formats.text import lines_of, opening, read_text
 _TITLE_ROWS = 40  # how far down the headings can be
 
 
+def is_total(cell: str) -> bool:
+    return cell.strip(" :").lower() in ("total", "totals", "grand total", "subtotal", "average")
+
+
 class NeedsHeadings(Refusal):
     """Ask which of the sheet's columns holds what."""
 
@@ -70,7 +74,7 @@ class Sheet:
     def records(self, *fields: str) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row's number, and its cells for two or more fields: unstripped, and empty where there is no column.
 
-        Rows with none of those cells, and repeats of the headings, are passed over.
+        Rows with none of those cells, and repeats of the headings and totals, are passed over.
         """
         columns, mends = self.columns, self.mends
         pick = itemgetter(*(columns.get(each, -1) for each in fields))
@@ -78,7 +82,7 @@ class Sheet:
         headings = pick(self.headings + padding)
         for number, row in enumerate(islice(self.read(), self.heading_row, None), self.heading_row + 1):
             cells = pick((mends.get(number, row) if mends else row) + padding)
-            if cells != headings and any(cells):
+            if cells != headings and any(cells) and not is_total("".join(row[:1])):
                 yield number, cells
 
 

@@ -87,8 +87,8 @@ def read_cells(source: str, sheets: Sequence[Sheet], reading: Reading, name: str
         sheet.chosen, sheet.mends = reading.columns.get(sheet.source), reading.mends.get(sheet.source, {})
         kinds.setdefault(sheet_kind(sheet), []).append(sheet)
     if reading.kind:
-        beside = {"list": kinds["list"]} if reading.kind in kinds and "list" in kinds else {}
-        kinds = {**beside, reading.kind: kinds.get(reading.kind) or list(sheets)}
+        wanted = {kind: found for kind, found in kinds.items() if kind in (reading.kind, "list")}
+        kinds = wanted if reading.kind in wanted else {reading.kind: list(sheets)}
     # Beside results, a sheet of names with no ratings is the standings or the like.
     if rated := [sheet for sheet in kinds.get("list", []) if "rating" in sheet.columns or len(kinds) == 1]:
         read_list(contents, rated, reading.day_first)

@@ -35,6 +35,9 @@ class _Side(NamedTuple):
     started: bool
 
 
+_UNREADABLE = _Side(0, 0, -1, False)
+
+
 class _Row(NamedTuple):
     line: int
     name: str
@@ -45,18 +48,22 @@ def read_tou(contents: Contents, text: str, mends: Mapping[int, list[str]], date
     """`dated` says that the user has given a date, so that the file's own need not be readable."""
     source = contents.source
     grades: dict[tuple[dt.date | None, str], list[tuple[str, list[tuple[int, str]]]]] = {}
-    current = None
+    current, day, ended = None, None, True
     for number, line in numbered_lines(source, text, mends):
         if header := HEADER.match(line.strip()):
             dates = readings(header[1])
-            if not (date := dates.get(True) or dates.get(None)) and not dated:
-                contents.damaged(source, number, f"{header[1]} is not a date", "Dated today")
-            current = grades.setdefault((date, tidy(header[2])[:LONGEST_NAME] or PurePath(source).stem), [])
+            date = dates.get(True) or next(iter(dates.values()), None)
+            if ended or date != day:  # Woogles repeats the header before each grade
+                if not (date or dated):
+                    contents.damaged(source, number, f"{header[1]} is not a date", "Dated today")
+                title = tidy(header[2])[:LONGEST_NAME] or PurePath(source).stem
+                current, day, ended = grades.setdefault((date, title), []), date, False
         elif _END.match(line.strip()):
-            current = None
+            ended = True
         elif current is not None and line.lstrip().startswith("*"):
             current.append((line.strip(" \t*"), []))
-        elif current is not None and (current or line.strip()):
+            ended = False
+        elif current is not None and not ended and (current or line.strip()):
             if not current:
                 current.append(("", []))
             current[-1][1].append((number, line))
@@ -82,9 +89,9 @@ def _split(line: str) -> tuple[str, list[str]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _side(score: str, opponent: str) -> _Side:
+def _side(score: str, opponent: str) -> _Side | None:
     if "+" in score or "-" in opponent or ("-" not in score and int(score) > 2999):
-        raise ValueError(f"“{score} {opponent}” is not a score and an opponent's number")
+        return None
     digit, minus, size = score.partition("-")
     if minus:
         result, points = int(digit or 0), -int(size)
@@ -107,18 +114,21 @@ def _rows(contents: Contents, lines: list[tuple[int, str]]) -> tuple[list[_Row],
         if first and (not name or len(figures) == 1 or (not figures and number == lines[0][0])):
             high_word = (name, int(figures[0])) if name and figures and figures[0].isdecimal() else None
             continue
-        try:
-            if len(figures) % 2:
-                if (len(name) + len(figures[0]) >= NAME_WIDTH and "@" not in name) or len(figures[0]) > 2:
-                    raise ValueError(f"{name[:40]} has a score without an opponent, or a mistyped figure")
-                name = f"{name} {figures.pop(0)}"
-            if re.search(r"\d{3} .*\d", name):
-                raise ValueError(f"{name[:NAME_WIDTH].strip()} has something other than figures among the results")
-            sides = list(map(_side, figures[::2], figures[1::2]))
-        except ValueError as cause:
+        if not (rows or name or any(map(int, filter(str.isdecimal, figures)))):
+            continue
+        if mistyped := re.search(r" [-+]?\d{3,4} .*\d", name):
+            name, figures = name[: mistyped.start()], []
+            cause = f"{name[:40]} has something other than figures among the results"
             contents.damaged(contents.source, number, cause, "Their games are left out")
-            name, sides = re.split(r" [-+]?\d{3}", name)[0], []
-        rows.append(_Row(number, name.partition("@")[0], sides))
+        elif len(figures) % 2 and all(
+            each.strip("+").isdecimal() and int(each) <= len(lines) for each in figures[2::2]
+        ):
+            name = f"{name} {figures.pop(0)}"
+        sides = list(map(_side, figures[::2], figures[1::2])) + [None] * (len(figures) % 2)
+        for round in (n for n, side in enumerate(sides, 1) if side is None):
+            cause = f"round {round} of {name[:40]} is not a score and an opponent's number"
+            contents.damaged(contents.source, number, cause)
+        rows.append(_Row(number, name.partition("@")[0], [side or _UNREADABLE for side in sides]))
     check_grade_size(contents.source, len(rows))
     return rows, high_word
 
@@ -132,7 +142,8 @@ def _read_grade(contents: Contents, roll: Roll, name: str, lines: list[tuple[int
     grid_rows = []
     for own, row in enumerate(rows, 1):
         for column, side in enumerate(row.sides):
-            met[own, side.opponent].append(column)
+            if side is not _UNREADABLE:
+                met[own, side.opponent].append(column)
         rounds = frozenset(n for n, side in enumerate(row.sides, 1) if side.opponent not in (0, own))
         grid_rows.append(GridRow(row.line, row.name, rounds))
     grade, players, before = roll.enrol(source, name, grid_rows)
@@ -208,7 +219,7 @@ def write_tou(event: Event) -> tuple[bytes, list[str]]:
 
 def _ascii(text: str) -> str:
     def letter(old: str) -> str:
-        new = plain(old).encode("ascii", "ignore").decode()
+        new = old if old.isascii() else plain(old).encode("ascii", "ignore").decode()
         return new.upper() if old.isupper() else new
 
     return tidy(re.sub(r"[@*+]", " ", "".join(map(letter, unicodedata.normalize("NFC", text)))))

@@ -10,6 +10,7 @@ from tdapp.errors import Refusal
 from tdapp.formats.text import check_lines, check_size, opening
 
 _WIDEST = 200  # columns read
+_BLANK: list[str] = []  # shared, since one stray cell can follow a million empty rows
 
 
 def read_workbook(path: Path) -> dict[str, list[list[str]]]:
@@ -24,11 +25,11 @@ def read_workbook(path: Path) -> dict[str, list[list[str]]]:
             count = 0
             with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
                 for tab in (tab for tab in book.worksheets if tab.sheet_state == "visible"):
-                    tab.reset_dimensions()  # type: ignore[attr-defined]  # some programs state them wrongly
+                    tab.reset_dimensions()  # some programs state them wrongly
                     rows = tabs[tab.title] = []
                     for row in tab.iter_rows(values_only=True):
                         check_lines(path.name, count := count + 1)
-                        rows.append([_text(value) for value in row[:_WIDEST]])
+                        rows.append([_text(value) for value in row[:_WIDEST]] or _BLANK)
         except Refusal:
             raise
         except Exception as error:  # openpyxl raises whatever its zip and XML readers do

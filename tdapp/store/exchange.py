@@ -66,10 +66,10 @@ def _test(hint: Any) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, hint)
 
 
-def copy_rows(db: Database, rows: Iterable[tuple[Any, ...]]) -> None:
+def copy_rows(db: Database, rows: Iterable[Any]) -> None:
     """Store rows of another database under the ids that they have there."""
-    for kind, group in groupby(rows, type):
-        marks = ", ".join("?" * len(columns := kind._fields))
+    for (kind, columns), group in groupby(rows, lambda row: (type(row), row._fields)):
+        marks = ", ".join("?" * len(columns))
         db.sql.conn.executemany(f"INSERT INTO {table_of(kind)} ({quoted(columns)}) VALUES ({marks})", group)
 
 

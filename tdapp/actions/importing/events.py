@@ -61,7 +61,7 @@ class Day:
     def add(self, event: FileEvent, players: Mapping[Person, int], mark: str) -> None:
         """`mark` is the event's fingerprint."""
         ids = {number: players[person] for number, person in event.people.items()}
-        games = [Game(*g[:4], ids[g.player], ids.get(g.opponent or 0), *g[6:]) for g in event.games]
+        games = [Game._make((*g[:4], ids[g.player], ids.get(g.opponent or 0), *g[6:])) for g in event.games]
         published = [result._replace(player=ids[result.player]) for result in event.published]
         _check_distinct(event, ids, games)
         facts, outcome = _facts(games, published), self._outcome

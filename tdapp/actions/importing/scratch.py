@@ -40,8 +40,8 @@ def event_from_files(
     if not (enter_all or any(event.games for event in events) or any(contents.damage for contents in played)):
         raise Refusal(f"There are no games in {results.name}.")
     date = choices.date or next((event.date for event in events), None) or dt.date.today()
-    for event in events:
-        event.date = date
+    for each in events:
+        each.date = date
     before = read_sources([ratings], replace(choices, date=date), "list") if ratings else []
     rows = list(_as_before(before or played, date))
     if ratings and not (rows or any(contents.damage for contents in before)):
