@@ -1,6 +1,7 @@
 """The audit trail: what changed, from what to what, when and why."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -10,7 +11,7 @@ from tdapp.domain.players import Player
 from tdapp.domain.tournaments import Grade, Tournament
 from tdapp.errors import Progress, unwatched
 from tdapp.rating.rule_fields import SETTINGS
-from tdapp.reports.model import Cell, Column, LazyRows, Report, Table, long_date
+from tdapp.reports.model import Cell, Column, LazyRows, Report, Shown, Table, long_date
 from tdapp.store.corrections import column_types, named_rows, packed_size
 from tdapp.store.database import Database
 from tdapp.store.journal import JournalEntry
@@ -29,10 +30,15 @@ _THINGS = {
     "different_people": "pair of people",
     "imported": "imported file",
     "phase": "part of a pairing plan",
-    "pairing": "draft pairing",
     "draw_settings": "set of draw settings",
 }
-_PLURALS = {"line of the schedule": "lines of the schedule", "pair of people": "pairs of people", "alias": "aliases"}
+_PLURALS = {
+    "line of the schedule": "lines of the schedule",
+    "pair of people": "pairs of people",
+    "alias": "aliases",
+    "part of a pairing plan": "parts of pairing plans",
+    "set of draw settings": "sets of draw settings",
+}
 _WORDS = {field: setting.caption.lower() for field, setting in SETTINGS.items()} | {
     "position": "place in the order",
     "joined": "rated as one with another",
@@ -77,12 +83,14 @@ def audit_report(db: Database, entries: Sequence[JournalEntry], progress: Progre
     most = _MOST_IN_A_TRAIL if len(entries) > 1 else None
     for n, entry in enumerate(entries):
         progress(n / len(entries))
-        details = iter(()) if most and is_large(db, entry) else _Wording(db, entry).details()
+        details = iter(()) if most and is_large(db, entry) else _Wording(db, entry).details(brief=bool(most))
         shown = list(islice(details, most)) or [("too much to list here", "", "")]
         if next(details, None):
             shown.append(("and more", "", ""))
         cells = _entry_cells(entry)
-        rows += [[*(cells if not at else [entry.id, "", "", ""]), *detail] for at, detail in enumerate(shown)]
+        rows += [
+            [*(cells if not at else [Shown(entry.id, ""), "", "", ""]), *detail] for at, detail in enumerate(shown)
+        ]
     return Report("Audit trail", db.name, [Table([*_ENTRY, *_DETAIL], rows)], [] if rows else ["No changes."])
 
 
@@ -110,15 +118,21 @@ class _Wording:
             if row
         }
 
-    def details(self) -> Iterator[tuple[str, str, str]]:
-        for table in sorted(self._edits, key=lambda table: len(self._edits[table]["rows"])):
+    def details(self, brief: bool = False) -> Iterator[tuple[str, str, str]]:
+        """`brief` gives only a count where several rows of a kind were added or deleted."""
+        for table in sorted(self._edits, key=lambda table: (table != "tournament", len(self._edits[table]["rows"]))):
             edit, thing = self._edits[table], _THINGS.get(table, table.replace("_", " "))
-            for pair in named_rows({table: edit | {"rows": edit["rows"][:_MOST_OF_A_KIND]}}, table):
+            plural = _PLURALS.get(thing, f"{thing[:-1]}ies" if thing.endswith("y") else f"{thing}s")
+            by_verb = defaultdict(list)
+            for pair in edit["rows"]:
                 old, new = pair[::-1] if self._backwards else pair
-                yield from self._game(old, new) if table == "game" else self._row(table, thing, old, new)
-            if (more := len(edit["rows"]) - _MOST_OF_A_KIND) > 0:
-                plural = _PLURALS.get(thing, f"{thing[:-1]}ies" if thing.endswith("y") else f"{thing}s")
-                yield f"and {counted(more, f'more {thing}', f'more {plural}')}", "", ""
+                by_verb["changed" if old and new else "added" if new else "deleted"].append((old, new))
+            for verb, rows in by_verb.items():
+                listed = [] if brief and verb != "changed" and len(rows) > 2 else rows[:_MOST_OF_A_KIND]
+                for old, new in named_rows({table: edit | {"rows": listed}}, table):
+                    yield from self._game(old, new) if table == "game" else self._row(table, thing, old, new)
+                if rest := len(rows) - len(listed):
+                    yield counted(rest, thing, plural) + " besides" * bool(listed), "", verb
 
     def _row(self, table: str, thing: str, old: Row, new: Row) -> Iterator[tuple[str, str, str]]:
         row = new or old

@@ -167,7 +167,8 @@ def test_the_audit_trail_gives_old_and_new_values_in_words(db):
 
 def test_every_entry_of_the_demo_can_be_put_into_words(demo):
     table = audit_report(demo, entries_matching(demo)).tables[0]
-    assert {row[0] for row in table.rows} == {entry.id for entry in demo.journal.entries()}
+    assert {row[0] for row in rows(table)} == {entry.id for entry in demo.journal.entries()}
+    assert any(row[4].endswith(" games") and row[6] == "added" for row in table.rows)
 
 
 def test_undoing_an_old_entry_keeps_later_changes(db):
