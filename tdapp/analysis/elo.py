@@ -16,8 +16,8 @@ class Elo(Stepwise):
 
     scale: float = setting(400, 50, 5000, "Scale", "A lead of this many points makes the odds 10 to 1.")
     start: float = setting(1500, 0, 3000, "Starting rating")
-    k: float = setting(10, 0, 400, "K", "The most that one game can move a rating.", 0.7)
-    new_k: float = setting(30, 0, 400, "K for new players", leeway=0.7)
+    k: float = setting(12, 0, 400, "K", "The most that one game can move a rating.", 0.7)
+    new_k: float = setting(35, 0, 400, "K for new players", leeway=0.7)
     new_games: float = setting(30, 0, 1000, "Games as a new player")
 
     def begin(self, players: int) -> "_Table":

@@ -9,6 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tdapp.errors import Refusal
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -50,6 +52,12 @@ class Games:
     def up_to(self, date: dt.date) -> Self:
         return self[: np.searchsorted(self.day, date.toordinal(), side="right")]
 
+    def numbers_of(self, ids: Sequence[int]) -> Ints:
+        """Where a database's players are in `names`."""
+        if not set(ids).issubset(self.ids):
+            raise Refusal("That player is no longer in the database.")
+        return np.searchsorted(self.ids, ids)
+
     def sides(self) -> Ints:
         """Every game's player, then every game's opponent."""
         return np.concatenate([self.player, self.opponent])
@@ -67,7 +75,7 @@ class Games:
         """Which games are between players who had both played on an earlier day."""
         first = np.full(len(self.names), np.iinfo(np.intp).max)
         np.minimum.at(first, self.sides(), np.tile(self.day, 2))
-        return np.maximum(first[self.player], first[self.opponent]) < self.day
+        return np.asarray(np.maximum(first[self.player], first[self.opponent]) < self.day)
 
 
 def runs(values: Ints) -> Iterator[slice]:

@@ -18,7 +18,7 @@ class Glicko2(Stepwise):
     NAME = "glicko2"
 
     start: float = setting(1500, 0, 3000, "Starting rating")
-    deviation: float = setting(170, 10, 1000, "Starting deviation", "No deviation grows beyond this.", 0.5)
+    deviation: float = setting(300, 10, 1000, "Starting deviation", "No deviation grows beyond this.", 0.5)
     volatility: float = setting(0.05, 0.001, 0.5, "Starting volatility", "How fast strength changes.", 0.7)
     tau: float = setting(0.5, 0.01, 2, "Tau", "How fast volatility changes.")
     period: float = setting(28, 1, 366, "Days in a rating period")
@@ -99,7 +99,7 @@ class InstantTable:
 
     def _variance_at(self, players: Ints, period: int) -> Floats:
         idle = period - self._since[players]
-        return np.minimum(self.variance[players] + idle * self.drift[players], self._widest)
+        return np.asarray(np.minimum(self.variance[players] + idle * self.drift[players], self._widest))
 
     def _if_closed(self, players: Ints, variance: Floats) -> tuple[Floats, Floats, Floats]:
         information, surprise = self._information[players], self._surprise[players]

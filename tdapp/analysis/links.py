@@ -1,6 +1,7 @@
 """Who is linked to whom by games: groups, cores and communities."""
 
 from collections import Counter, defaultdict
+from typing import cast
 
 import numpy as np
 
@@ -19,7 +20,7 @@ def groups(one: Ints, other: Ints, size: int) -> Ints:
             root = above
         one, other = root[one], root[other]
         one, other = one[one != other], other[one != other]
-    return np.cumsum(root == np.arange(size))[root] - 1
+    return np.unique(root, return_inverse=True)[1]
 
 
 def pairs(games: Games) -> tuple[Ints, Ints, Ints]:
@@ -38,7 +39,7 @@ def cores(games: Games) -> Ints:
     graph.add_nodes_from([None] * len(games.names))
     one, other, _ = pairs(games)
     graph.add_edges_from_no_data(list(zip(one.tolist(), other.tolist(), strict=True)))
-    numbers = rustworkx.core_number(graph)
+    numbers = cast(dict[int, int], rustworkx.core_number(graph))  # its stub says int
     return np.array([numbers[player] for player in range(len(games.names))], np.intp)
 
 

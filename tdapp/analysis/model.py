@@ -138,6 +138,11 @@ class Stepwise(Model):
         return self
 
 
+def within(progress: Progress, start: float, end: float) -> Progress:
+    """The progress of one part of a job."""
+    return lambda share: progress(start + share * (end - start))
+
+
 def logistic(odds: Floats) -> Floats:
     """The chance for these natural log odds. Unlike exp, tanh cannot overflow."""
     return 0.5 + 0.5 * np.tanh(0.5 * odds)

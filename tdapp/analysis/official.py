@@ -1,7 +1,7 @@
 """An official rule set as a model, so that it can be tested on the same games as the others."""
 
 import datetime as dt
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ class Official(Stepwise):
     UNCERTAIN = False
 
     called: str
-    rulebook: Rulebook
+    rulebook: Rulebook = field(hash=False)
     date: dt.date = dt.date.max  # picks the curve from a schedule of rules
 
     @property

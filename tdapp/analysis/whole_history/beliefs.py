@@ -7,6 +7,7 @@ import numpy as np
 
 from tdapp.analysis.games import Flags, Floats, Games, Ints, totals
 
+_SUREST = 600  # log odds: beyond this exp overflows
 _INDEX_BITS = 24  # room for both sides of the largest games file
 
 
@@ -44,8 +45,8 @@ class Appearances(NamedTuple):
 
     def experience(self) -> Ints:
         """The player's games before each appearance."""
-        before = np.cumsum(self.games) - self.games
-        return before - np.maximum.accumulate(np.where(self.debut, before, 0))
+        before: Ints = np.cumsum(self.games) - self.games
+        return np.asarray(before - np.maximum.accumulate(np.where(self.debut, before, 0)))
 
     def sums(self, own: Floats, other: Floats) -> Floats:
         """Add up figures for each game's two sides, by appearance."""
@@ -58,8 +59,8 @@ class Prior(NamedTuple):
     step: Floats
     variance: Floats
     form: float = 0.0  # the variance of how far one day's play strays from strength
-    field: Ints | None = None  # each appearance's; without fields, debuts step from 0
-    virtual_games: float = 0.0  # wins, and as many losses, against a player of 0: these replace a debut's step
+    field: Ints | None = None  # each appearance's; without fields, there are virtual games
+    virtual_games: float = 0.0  # ties with a player of 0: these replace a debut's step
 
 
 def shared_doubt(regulars: Floats) -> Floats:
@@ -75,6 +76,7 @@ class Pulls(NamedTuple):
     other: Floats
     weight: Floats  # the curvature for either player
     coupling: Floats  # and between them
+    shared: Floats | None = None  # summed by appearance, a field's outer product of these comes off the curvature
 
 
 Evidence = Callable[[Floats, Floats, slice], Pulls]
@@ -83,12 +85,10 @@ Evidence = Callable[[Floats, Floats, slice], Pulls]
 
 def from_wins(odds: Floats, result: Floats) -> tuple[Floats, Floats, Floats]:
     """The cost, pull and weight of results at these log odds."""
-    size = abs(odds)
-    upset = np.exp(-size)
-    favourite = 1 / (1 + upset)
-    lead = result - 0.5
-    cost = size / 2 - np.log(favourite) - lead * odds
-    return cost, lead - np.copysign(favourite - 0.5, odds), upset * favourite * favourite
+    odds = np.clip(odds, -_SUREST, _SUREST)
+    against = 1 + np.exp(odds)
+    losing = 1 / against
+    return np.log(against) - result * odds, (result - 1) + losing, losing * (1 - losing)
 
 
 def from_points(miss: Floats) -> tuple[Floats, Floats, Floats]:

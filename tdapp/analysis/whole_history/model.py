@@ -3,23 +3,19 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tdapp.analysis.games import YEAR, Floats, Games, Ints
+from tdapp.analysis.games import YEAR, Floats, Games, Ints, totals
 from tdapp.analysis.glicko2 import POINTS, Glicko2
 from tdapp.analysis.model import Model, Ratings, setting
 from tdapp.analysis.whole_history.beliefs import Appearances, Evidence, Prior, Pulls, from_points, from_wins
 from tdapp.errors import Progress, unwatched
 
-if TYPE_CHECKING:
-    from tdapp.analysis.whole_history.posterior import Curvature
-
 CENTRE = 1500.0
 PAR_TOTAL = 780  # the two scores' usual sum when both players are rated 1500
 LEAST_TOTAL = 300  # below this, as in 50-0 or 1-0, the scores only say who won
+_WILD_TOTAL = 300  # a total is taken as no further than this from its field's mean
 _NORMAL_TO_LOGISTIC = 1.65
 
 
@@ -44,7 +40,7 @@ class Walks(Model):
     def prior(self, appearances: Appearances) -> Prior: ...
 
     @abstractmethod
-    def evidence(self, games: Games) -> Evidence: ...
+    def evidence(self, games: Games, appearances: Appearances, prior: Prior) -> Evidence: ...
 
     @abstractmethod
     def chance_at(self, lead: Floats, variance: Floats, started: Floats) -> Floats:
@@ -68,7 +64,8 @@ class Walks(Model):
         from tdapp.analysis.whole_history.walking import leads
 
         appearances = Appearances.of(games)
-        lead, variance = leads(games, appearances, self.prior(appearances), self.evidence(games), self.unit, progress)
+        prior = self.prior(appearances)
+        lead, variance = leads(games, appearances, prior, self.evidence(games, appearances, prior), self.unit, progress)
         return self.chance_at(lead, variance, games.started)
 
     def as_ratings(self, strength: Floats, variance: Floats) -> Ratings:
@@ -88,18 +85,17 @@ class WholeHistory(Walks):
 
     NAME = "whole-history"
 
-    noise: float = setting(
-        100, 30, 300, "Luck in a margin", "These settings are in points of spread.", 0.1
-    )
-    total_slope: float = setting(0.45, 0, 1, "Rise in total score", "For each point of either player's strength.", 0.25)
-    total_noise: float = setting(70, 30, 1000, "Luck in a total score", leeway=0.3)
+    noise: float = setting(100, 30, 300, "Luck in a margin", "These settings are in points of spread.", 0.1)
+    total_slope: float = setting(0.4, 0, 1, "Rise in total score", "For each point of either player's strength.", 0.3)
+    total_noise: float = setting(68, 30, 1000, "Luck in a total score", leeway=0.4)
+    total_shift: float = setting(10, 0, 500, "Shift in a field's totals", "From its style, word list or rules.", 1)
     starter: float = setting(11, -50, 50, "Starter's advantage", "Where it is known who started.", 3)
     form: float = setting(6, 0, 50, "Form", "How play varies from one tournament to the next.", 0.5)
     drift: float = setting(6, 0.5, 100, "Drift in a year", leeway=0.5)
     new_gap: float = setting(20, -200, 200, "Newcomers' gap", "How far they start below their first field.", 15)
-    new_spread: float = setting(58, 5, 200, "Newcomers' spread", leeway=0.25)
+    new_spread: float = setting(62, 5, 200, "Newcomers' spread", leeway=0.25)
     new_drift: float = setting(10, 0, 100, "Newcomers' extra drift in a year", leeway=0.7)
-    learning: float = setting(20, -200, 200, "Gain from playing", "Over a whole career.", 20)
+    learning: float = setting(25, -200, 200, "Gain from playing", "Over a whole career.", 20)
     growth: float = setting(0, -100, 100, "Newcomers' gain in a year", "From time alone.", 8)
     new_games: float = setting(60, 5, 2000, "Games until half as new", leeway=0.7)
 
@@ -127,24 +123,32 @@ class WholeHistory(Walks):
         fields = groups(appearances.own, appearances.other, len(appearances.player))
         return Prior(*self.steps(appearances), self.form**2, fields)
 
-    def evidence(self, games: Games) -> Evidence:
-        head_start = self.starter * games.started
-        margin, total = games.score - games.against, games.score + games.against - PAR_TOTAL
-        unscored = total < LEAST_TOTAL - PAR_TOTAL
-        rise = self.total_slope / self.total_noise
+    def evidence(self, games: Games, appearances: Appearances, prior: Prior) -> Evidence:
+        """Margins tell the gap between two players. Totals tell their sum, but for a shift that each field shares."""
+        assert prior.field is not None
+        head_start, field = self.starter * games.started, prior.field[appearances.own]
+        margin, total = games.score - games.against, games.score + games.against
+        scored = total >= LEAST_TOTAL
+        counts = totals(field, scored.astype(float), 0)
+        total = np.minimum(total, 2 * PAR_TOTAL) * scored
+        usual = (totals(field, total, 0) / np.maximum(counts, 1))[field]
+        total = (np.clip(total, usual - _WILD_TOTAL, usual + _WILD_TOTAL) - PAR_TOTAL) * scored / self.total_noise
+        rise = scored * (self.total_slope / self.total_noise)
+        common = (self.total_shift**2 / (self.total_noise**2 + counts * self.total_shift**2))[field] * scored
+        both_weight, shared = rise * rise, rise * np.sqrt(common)
 
         def pulls(own: Floats, other: Floats, span: slice) -> Pulls:
             lead = own - other + head_start[span]
             cost, pull, weight = from_points((margin[span] - lead) / self.noise)
             pull, weight = pull / self.noise, weight / self.noise**2
-            both_cost, both_pull, both_weight = from_points(total[span] / self.total_noise - rise * (own + other))
-            if len(bare := np.flatnonzero(unscored[span])):
+            if len(bare := np.flatnonzero(~scored[span])):
                 wins = from_wins(lead[bare] / self.unit, games.result[span][bare])
                 cost[bare], pull[bare], weight[bare] = wins[0], wins[1] / self.unit, wins[2] / self.unit**2
-                both_cost[bare] = both_pull[bare] = both_weight[bare] = 0
-            both_pull, both_weight = rise * both_pull, rise**2 * both_weight
-            cost_of_all = float(cost.sum() + both_cost.sum())
-            return Pulls(cost_of_all, both_pull + pull, both_pull - pull, both_weight + weight, both_weight - weight)
+            miss = total[span] - rise[span] * (own + other)
+            unshared = miss - common[span] * totals(field[span], miss, 0)[field[span]]
+            both, level = rise[span] * unshared, both_weight[span]
+            cost_of_all = float(cost.sum() + miss @ unshared / 2)
+            return Pulls(cost_of_all, both + pull, both - pull, level + weight, level - weight, shared[span])
 
         return pulls
 
@@ -170,7 +174,7 @@ class WinsOnly(Walks):
 
     w2: float = setting(3, 0.01, 1000, "Drift", "The variance of a day's change in rating.", 1)
     virtual_games: float = setting(
-        2, 0.1, 20, "Virtual games", "Each newcomer is given this many wins, and losses, against 1500.", 0.7
+        2, 0.1, 20, "Virtual games", "Each newcomer is given this many ties with a player rated 1500.", 0.7
     )
 
     @property
@@ -183,15 +187,15 @@ class WinsOnly(Walks):
 
     @property
     def newcomer(self) -> tuple[float, float]:
-        return 0.0, 2 / self.virtual_games  # the curvature of the virtual games
+        return 0.0, 4 / self.virtual_games  # the curvature of the virtual games
 
     def step(self, days: Ints, before: Ints, after: Ints) -> tuple[Floats, Floats]:
-        return np.zeros(len(days)), days * (self.w2 / POINTS**2)
+        return np.zeros(len(days)), days.astype(float) * (self.w2 / POINTS**2)
 
     def prior(self, appearances: Appearances) -> Prior:
         return Prior(*self.steps(appearances), virtual_games=self.virtual_games)
 
-    def evidence(self, games: Games) -> Evidence:
+    def evidence(self, games: Games, appearances: Appearances, prior: Prior) -> Evidence:
         def pulls(own: Floats, other: Floats, span: slice) -> Pulls:
             cost, pull, weight = from_wins(own - other, games.result[span])
             return Pulls(float(cost.sum()), pull, -pull, weight, -weight)
@@ -211,19 +215,16 @@ class Fit:
     def __init__(self, model: Walks, games: Games, progress: Progress) -> None:
         from tdapp.analysis.whole_history.posterior import Posterior
 
+        # Freeing one large block teaches glibc to reuse memory, where it would map each large array afresh.
+        np.empty(30_000_000, np.uint8)
         self.model, self.games = model, games
         self.appearances = appearances = Appearances.of(games)
-        self.posterior = Posterior(appearances, model.prior(appearances), model.evidence(games))
-        self.mode = self.posterior.most_probable(1 / model.points, progress)
-        self.strength: Floats = self.mode.state[0]
+        prior = model.prior(appearances)
+        self.posterior = Posterior(appearances, prior, model.evidence(games, appearances, prior))
+        self.mode, self.curvature = self.posterior.most_probable(1 / model.points, progress)
+        self.strength: Floats = self.mode[0]
         self.latest = appearances.latest
         self.players = appearances.player[self.latest]  # all who have played
-
-    @cached_property
-    def curvature(self) -> "Curvature":
-        from tdapp.analysis.whole_history.posterior import Curvature
-
-        return Curvature(self.posterior, self.mode)
 
     def onward(self, day: int) -> tuple[Floats, Floats]:
         """The mean and variance of each of `players`' change since they last played."""
@@ -242,10 +243,18 @@ class Fit:
         own = self.appearances.player == player
         return self.model.as_ratings(self.strength[own], self.curvature.variances()[own])
 
-    def gap(self, these: Ints, those: Ints) -> tuple[float, float]:
-        """The gap between two sets of players' mean ratings when they last played, and its standard deviation."""
-        contrast = np.zeros_like(self.mode.state)
-        for players, sign in ((these, 1), (those, -1)):
-            contrast[0, self.latest[np.searchsorted(self.players, players)]] += sign / len(players)
-        variance = np.vdot(contrast, self.curvature.solve(contrast, 1e-3))
-        return self.model.points * float(contrast[0] @ self.strength), self.model.points * math.sqrt(variance)
+    def chances(self) -> Floats:
+        """For the fitted games themselves, with hindsight."""
+        lead = self.strength[self.appearances.own] - self.strength[self.appearances.other]
+        return self.model.chance_at(lead, np.array(2 * self.posterior.prior.form), self.games.started)
+
+    def gap(self, these: Ints, those: Ints, day: int) -> tuple[float, float]:
+        """The gap between two sets of players' mean ratings on a day, and its standard deviation."""
+        shares, contrast = np.zeros(len(self.players)), np.zeros_like(self.mode)
+        shares[np.searchsorted(self.players, these)] = 1 / len(these)
+        shares[np.searchsorted(self.players, those)] = -1 / len(those)
+        contrast[0, self.latest] = shares
+        change, drift = self.onward(day)
+        variance = np.vdot(contrast, self.curvature.solve(contrast, 1e-2)) + shares**2 @ drift
+        gap = float(shares @ (self.strength[self.latest] + change))
+        return self.model.points * gap, self.model.points * math.sqrt(variance)

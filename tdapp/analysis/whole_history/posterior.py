@@ -7,10 +7,12 @@ from scipy.linalg.lapack import dpttrf, dpttrs
 from scipy.sparse import coo_array
 
 from tdapp.analysis.games import Floats, totals
+from tdapp.analysis.model import within
 from tdapp.analysis.whole_history.beliefs import Appearances, Evidence, Prior, Pulls, from_wins, shared_doubt
 from tdapp.errors import Progress, Refusal, unwatched
 
 MOST_STEPS = 60
+_ACCURACY = 0.05  # of each step
 _MOST_INNER_STEPS = 500
 _ALL = slice(None)
 
@@ -52,8 +54,8 @@ class Posterior:
         pull[0, 1:] -= tension
         pull[0, :-1] += tension
         cost, weight = games.cost + stray @ tension / 2, self._debut_weight
-        if virtual := 2 * self.prior.virtual_games:
-            costs, pulls, weight = (virtual * each for each in from_wins(strength[self.debuts], np.array(0.5)))
+        if self.prior.field is None:
+            costs, pulls, weight = self._alone(strength[self.debuts])
             pull[0, self.debuts] += pulls
             cost += costs.sum()
         else:
@@ -63,24 +65,45 @@ class Posterior:
             cost += state[1] @ state[1] / self.prior.form / 2
         return Point(state, float(cost), pull, games, weight)
 
-    def most_probable(self, tolerance: float, progress: Progress = unwatched) -> Point:
-        point = self.at(np.zeros((2 if self.prior.form else 1, self.size)))
+    def most_probable(self, tolerance: float, progress: Progress = unwatched) -> tuple[Floats, "Curvature"]:
+        """The top of the posterior, and the curvature at the last step before it."""
+        point = self.at(self._first_guess())
         for n in range(MOST_STEPS):
-            progress(1 - 0.7**n)
-            step = Curvature(self, point).solve(point.pull, 0.05, lambda _: progress(1 - 0.7**n))  # noqa: B023
-            if abs(step).max() < tolerance:
-                return point._replace(state=point.state + step)
+            curvature = Curvature(self, point)
+            step = curvature.solve(point.pull, _ACCURACY, within(progress, 1 - 0.7**n, 1 - 0.7 ** (n + 1)))
+            unsolved = _ACCURACY * abs(step).max()
             while (trial := self.at(point.state + step)).cost > point.cost + 1e-9 * abs(point.cost):
                 step /= 2
-            point = trial
+            point, touch = trial, curvature.solve_each_player(trial.pull)
+            if max(unsolved, abs(touch).max()) < tolerance:
+                return point.state + touch, curvature
         raise Refusal("The whole-history fit did not settle on an answer. Try settings nearer to the defaults.")
 
-    def hold_debuts(self, strength: Floats, weight: Floats, onto: Floats) -> None:
-        """Add the curvature of the debuts' prior, times `strength`."""
-        if self.prior.field is None:
-            onto[self.debuts] += weight * strength[self.debuts]
-        else:
+    def couple_debuts(self, strength: Floats, onto: Floats) -> None:
+        """Add the curvature that ties newcomers to the rest of their fields, times `strength`."""
+        if self.prior.field is not None:
             self._enter(strength, np.zeros(1), onto, 1)
+            onto[self.debuts] -= self._debut_weight * strength[self.debuts]
+
+    def _alone(self, strength: Floats) -> tuple[Floats, ...]:
+        """The cost, pull and weight of the prior on debuts, leaving their fields aside."""
+        if virtual := self.prior.virtual_games:
+            return tuple(virtual * each for each in from_wins(strength, np.array(0.5)))
+        return self._debut_weight * strength**2 / 2, -self._debut_weight * strength, self._debut_weight
+
+    def _first_guess(self) -> Floats:
+        """Roughly one strength for each whole career. That is cheap to find, and saves half of the steps."""
+        player = np.cumsum(self.appearances.debut) - 1
+        own, other, size = player[self.appearances.own], player[self.appearances.other], len(self.debuts)
+        strength = np.zeros(size)
+        for _ in range(3):
+            games = self._evidence(strength[own], strength[other], _ALL)
+            _, pull, weight = self._alone(strength)
+            pull = pull + totals(own, games.own, size) + totals(other, games.other, size)
+            strength += pull / (weight + totals(own, games.weight, size) + totals(other, games.weight, size))
+        state = np.zeros((2 if self.prior.form else 1, self.size))
+        state[0] = strength[player]
+        return state
 
     def _enter(self, strength: Floats, step: Floats, onto: Floats, sign: int) -> float:
         """The cost of the debuts' strengths beside their fields' levels. Adds its gradient, times `sign`."""
@@ -97,12 +120,13 @@ class Curvature:
     """The posterior's Hessian at a point. Each player's own part of it is tridiagonal, and so is cheap to invert."""
 
     def __init__(self, posterior: Posterior, point: Point) -> None:
-        self._posterior, self._point = posterior, point
+        self._posterior, self.point = posterior, point
         appearances, games = posterior.appearances, point.games
         self.weight = appearances.sums(games.weight, games.weight)
         meetings = (games.coupling, (appearances.own, appearances.other))
         self._coupling = coo_array(meetings, shape=(posterior.size,) * 2)
         self._reverse = self._coupling.T
+        self._shared = None if games.shared is None else appearances.sums(games.shared, games.shared)
         self._form = posterior.prior.form
         self._trust = 1 / (1 + self._form * self.weight)  # the share of a day's evidence that form does not explain
         self._factors = _factorised(self._diagonal(self.weight), -posterior.links)
@@ -111,18 +135,23 @@ class Curvature:
         """The Hessian's inverse times `pull`, by preconditioned conjugate gradients."""
         found, residual = np.zeros_like(pull), pull.copy()
         direction = self.solve_each_player(residual)
+        within_players = pull.copy()  # their own part of the Hessian times the direction, which needs no multiplying
         size = first = np.vdot(residual, direction)
         for _ in range(_MOST_INNER_STEPS):
             if size <= first * accuracy**2:
                 break
             progress(0)
-            image = self._times(direction)
+            image = within_players + self._between_players(total(direction))
+            self._posterior.couple_debuts(direction[0], image[0])
             length = size / np.vdot(direction, image)
             found += length * direction
-            residual -= length * image
+            image *= length
+            residual -= image
             scaled = self.solve_each_player(residual)
             last, size = size, np.vdot(residual, scaled)
-            direction = scaled + size / last * direction
+            for old, new in ((direction, scaled), (within_players, residual)):
+                old *= size / last
+                old += new
         return found
 
     def solve_each_player(self, pull: Floats) -> Floats:
@@ -134,24 +163,20 @@ class Curvature:
 
     def variances(self) -> Floats:
         """Each appearance's, with a game worth less the less is known of the opponent."""
-        appearances, games = self._posterior.appearances, self._point.games
+        appearances, games = self._posterior.appearances, self.point.games
         shown = self._trust * (self._trust * self._inverse_diagonal(self.weight) + self._form)
         own, other = (games.coupling**2 * shown[side] for side in (appearances.other, appearances.own))
         return self._inverse_diagonal(np.maximum(self.weight - appearances.sums(own, other), 0))
 
-    def _times(self, direction: Floats) -> Floats:
-        posterior, strength, shown = self._posterior, direction[0], total(direction)
-        image = self._coupling @ shown + self._reverse @ shown + self.weight * shown
-        image = np.stack([image, image + direction[1] / self._form]) if self._form else image[None]
-        tension = np.diff(strength) * posterior.links
-        image[0, 1:] += tension
-        image[0, :-1] -= tension
-        posterior.hold_debuts(strength, self._point.debut_weight, image[0])
-        return np.asarray(image)
+    def _between_players(self, shown: Floats) -> Floats:
+        image: Floats = self._coupling @ shown + self._reverse @ shown
+        if self._shared is not None and (field := self._posterior.prior.field) is not None:
+            image -= self._shared * totals(field, self._shared * shown, 0)[field]
+        return image
 
     def _diagonal(self, weight: Floats) -> Floats:
         diagonal = self._posterior.stiffness + (weight / (1 + self._form * weight) if self._form else weight)
-        diagonal[self._posterior.debuts] += self._point.debut_weight
+        diagonal[self._posterior.debuts] += self.point.debut_weight
         return diagonal
 
     def _inverse_diagonal(self, weight: Floats) -> Floats:

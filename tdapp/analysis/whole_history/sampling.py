@@ -22,7 +22,7 @@ def sample(fit: Fit, day: int, draws: int = DRAWS, seed: int = 0, progress: Prog
     """Proposals follow Hamiltonian paths, since a blind step in thousands of unknowns is never accepted."""
     dice, posterior, curvature = np.random.default_rng(seed), fit.posterior, fit.curvature
     speed = curvature.solve_each_player  # each player's own curvature is the mass
-    point = posterior.at(fit.mode.state + speed(_momentum(fit, dice)))
+    point = posterior.at(fit.mode + speed(_momentum(fit, dice)))
     stride, kept, accepted = min(1.5 * point.state.size**-0.25, 0.5), [], 0
     for n in range(-_WARM_UP, draws):
         progress((n + _WARM_UP) / (draws + _WARM_UP))
@@ -53,11 +53,11 @@ def _momentum(fit: Fit, dice: np.random.Generator) -> Floats:
         return np.sqrt(variance) * dice.standard_normal(len(variance))
 
     posterior = fit.posterior
-    momentum = np.tile(draw(fit.curvature.weight), (len(fit.mode.state), 1))
+    momentum = np.tile(draw(fit.curvature.weight), (len(fit.mode), 1))
     tension = draw(posterior.links)
     momentum[0, 1:] += tension
     momentum[0, :-1] -= tension
-    momentum[0, posterior.debuts] += draw(fit.mode.debut_weight)
+    momentum[0, posterior.debuts] += draw(fit.curvature.point.debut_weight)
     if posterior.prior.form:
         momentum[1] += draw(np.full(posterior.size, 1 / posterior.prior.form))
     return momentum

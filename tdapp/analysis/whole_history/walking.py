@@ -35,8 +35,8 @@ def leads(
         new = appearances.debut[today]
         pool.mean[slots] += prior.step[today]
         pool.covariance[slots, slots] += prior.variance[today]
+        fields = today if prior.field is None else prior.field[today]
         if prior.field is not None:
-            fields = prior.field[today]
             for field in np.unique(fields[new]):
                 pool.anchor(slots[new & (fields == field)], slots[~new & (fields == field)])
         own, other = np.searchsorted(today, appearances.own[span]), np.searchsorted(today, appearances.other[span])
@@ -44,13 +44,13 @@ def leads(
         doubt = rows[:, slots] + prior.form * np.eye(len(slots))
         mean[span] = expected[own] - expected[other]
         variance[span] = doubt[own, own] + doubt[other, other] - 2 * doubt[own, other]
-        pool.learn(rows, *_lesson(expected, doubt, own, other, evidence, span, unit))
+        pool.learn(rows, *_lesson(expected, doubt, own, other, fields, evidence, span, unit))
         pool.release(slots[last[today]])
     return mean, variance
 
 
 def _lesson(
-    expected: Floats, doubt: Floats, own: Ints, other: Ints, evidence: Evidence, span: slice, unit: float
+    expected: Floats, doubt: Floats, own: Ints, other: Ints, fields: Ints, evidence: Evidence, span: slice, unit: float
 ) -> tuple[Floats, Floats]:
     """Newton's method on one day's players. Gives what moves the means, and what shrinks the covariances."""
     size, shift, pull = len(expected), np.zeros(len(expected)), np.zeros(len(expected))
@@ -59,10 +59,12 @@ def _lesson(
         games = evidence(shown[own], shown[other], span)
         curvature = totals(own * size + other, games.coupling, size * size).reshape(size, size)
         curvature += curvature.T + np.diag(totals(own, games.weight, size) + totals(other, games.weight, size))
+        if games.shared is not None:
+            shared = totals(own, games.shared, size) + totals(other, games.shared, size)
+            curvature -= np.outer(shared, shared) * (fields[:, None] == fields)
         system = np.eye(size) + curvature @ doubt
-        aim = np.linalg.solve(
-            system, totals(own, games.own, size) + totals(other, games.other, size) + curvature @ shift
-        )
+        downhill = totals(own, games.own, size) + totals(other, games.other, size)
+        aim = np.linalg.solve(system, downhill + curvature @ shift)
         distance = abs(doubt @ aim - shift).max() / unit
         pull += (aim - pull) / max(distance / 2, 1)  # a longer step can overshoot for ever
         shift = doubt @ pull
