@@ -42,22 +42,3 @@ def find_player(db: Database, text: str) -> Player:
     if not found:
         raise Refusal(f"There is no player called {text}.")
     return found[0]
-
-
-class Directory:
-    """Everyone's names and aliases, ready to be searched as someone types."""
-
-    def __init__(self, db: Database) -> None:
-        self._players = {player.id: player for player in db.select(Player)}
-        names = [(p.name, p.id) for p in self._players.values()] + [(a.name, a.player) for a in db.select(Alias)]
-        self._names = sorted((f" {plain(name).replace('-', ' ')}", player) for name, player in names)
-
-    def search(self, text: str) -> list[Player]:
-        """Those with all the words typed: first where each begins a word of the name, then anywhere in it."""
-        words = plain(text).replace(",", " ").replace("-", " ").split()
-        found = self._names if words else []
-        for word in words:
-            found = [each for each in found if word in each[0]]
-        whole = " " + " ".join(words)
-        found.sort(key=lambda each: (each[0] != whole, not all(f" {word}" in each[0] for word in words)))
-        return [self._players[id] for id in dict.fromkeys(player for _, player in found)]

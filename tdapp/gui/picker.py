@@ -6,10 +6,10 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter
 
-from tdapp.actions.lookup import Directory
 from tdapp.domain.players import Player
 from tdapp.gui.session import Session
 from tdapp.gui.widgets import TextField
+from tdapp.store.people import Directory
 
 _MOST_OFFERED = 12
 
@@ -64,7 +64,8 @@ class PlayerPicker(TextField):
     def _on_typed(self, text: str) -> None:
         self._directory = self._directory or Directory(self._session.db)
         self._value = None
-        self._offered = [p for p in self._directory.search(text) if p.id not in self.left_out][:_MOST_OFFERED]
+        found = self._directory.search(text, _MOST_OFFERED + len(self.left_out))
+        self._offered = [player for player in found if player.id not in self.left_out][:_MOST_OFFERED]
         self._names.setStringList([f"{p.name}, {p.club}" if p.club else p.name for p in self._offered])
         if popup := self._completer.popup():
             popup.setAccessibleName("Matching players")

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from tdapp.domain.names import plain
+from tdapp.errors import Refusal
 from tdapp.reports.model import Column, Table, text_of, value_of
 
 Index = QModelIndex | QPersistentModelIndex
@@ -52,7 +53,10 @@ class TableModel(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         n, kind = self.columns[column]
-        return text_of(self.table.rows[self.order[row]][n], kind)
+        try:
+            return text_of(self.table.rows[self.order[row]][n], kind)
+        except Refusal:  # a lazy row that a second program has just deleted; the next refresh drops it
+            return ""
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         return _LEFT if self.columns[column][1].style == "text" else _RIGHT

@@ -12,6 +12,8 @@ from tdapp.store.careers import anyone_rated_before, careers_before, load_rulebo
 from tdapp.store.database import Database
 from tdapp.store.replay import rated_as_one
 
+_NEWEST_FIRST = "ORDER BY date DESC, position DESC, id DESC"
+
 
 def load_event(db: Database, id: int) -> Event:
     db.settle()
@@ -64,7 +66,12 @@ def _load(db: Database, tournament: Tournament, rated_at: Tournament) -> Event:
 
 def tournaments(db: Database) -> list[Tournament]:
     """Newest first."""
-    return db.query(Tournament, "ORDER BY date DESC, position DESC, id DESC")
+    return db.query(Tournament, _NEWEST_FIRST)
+
+
+def tournament_ids(db: Database) -> list[int]:
+    """In the same order, without reading the tournaments."""
+    return [id for (id,) in db.execute(f"SELECT id FROM tournament {_NEWEST_FIRST}").fetchall()]
 
 
 def tournament_size(db: Database, id: int) -> tuple[int, int]:

@@ -7,7 +7,6 @@ from tdapp.actions.databases import open_database
 from tdapp.actions.draws import draw_round_robin, make_draws, redraw, stale_round
 from tdapp.actions.entries import enter_new_player
 from tdapp.actions.field import come_back, join_late, substitute, withdraw
-from tdapp.actions.lookup import Directory
 from tdapp.actions.players import add_player
 from tdapp.actions.results import enter_slip, enter_unplayed
 from tdapp.actions.tournaments import finish_tournament
@@ -20,6 +19,7 @@ from tdapp.reports.results import results_report
 from tdapp.reports.standings import cross_table, standings_report
 from tdapp.store.careers import careers_as_at
 from tdapp.store.events import load_event
+from tdapp.store.people import Directory
 from tests.support import Desk
 
 NAMES = ["Ana", "Ben", "Cal", "Dee", "Eru", "Fay", "Gus", "Hine"]
