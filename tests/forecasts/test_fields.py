@@ -81,7 +81,7 @@ def test_real_entrants_and_a_win_rate(tmp_path):
     assert (start["Mean rating"], start["Win chance"]) == pytest.approx((1550, 0.7))
 
 
-@pytest.mark.parametrize("options", [["--sd", 0, "--rounds", 3], ["--sd", 300, "--rounds", 20, "--players", 9]])
+@pytest.mark.parametrize("options", [["--sd", 0, "--rounds", 3], ["--sd", 300, "--rounds", 24, "--players", 9]])
 def test_unusual_fields_can_be_drawn(tmp_path, options):
     assert run("forecast", "field", "--mean", 1500, *options, "-o", tmp_path / "out.html").exit_code == 0
     assert (tmp_path / "out.html").read_text(encoding="utf-8").count("<svg") >= 2

@@ -48,13 +48,13 @@ def official_chances(ratings: Floats, rules: RuleSet) -> Floats:
     reach = math.ceil(np.ptp(ratings)) if len(ratings) else 0
     differences = np.arange(-reach, reach + 1)
     curve = [chance(rules, difference, 0) for difference in differences.tolist()]
-    chances: Floats = np.interp(np.subtract.outer(ratings, ratings), differences, curve)
-    return chances
+    return np.interp(np.subtract.outer(ratings, ratings), differences, curve)
 
 
 def logistic(difference: ArrayLike, scale: float) -> Floats:
     """1 / (1 + 10^(-difference / scale)), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(np.asarray(difference, float) * (math.log(10) / 2 / scale))
+    edge: Floats = np.tanh(np.asarray(difference, float) * (math.log(10) / 2 / scale))
+    return 0.5 + 0.5 * edge
 
 
 def logistic_chances(ratings: ArrayLike, scale: float) -> Floats:

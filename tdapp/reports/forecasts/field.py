@@ -20,7 +20,7 @@ _COLUMNS = [
     Column("Win chance", "percent", 1),
     Column("Chance of this score", "percent", 1),
 ]
-_MOST_BOXED = 12  # rounds: a longer tree is drawn as lines
+_MOST_BOXED = 20  # rounds: a longer tree is drawn as lines
 _MOST_CURVES = 5
 
 
@@ -48,9 +48,9 @@ def field_report(field: Field, title: str, rating: float, notes: list[str]) -> R
         f"Round is the rounds played, and Share is of all who started. The last two columns are for a player rated "
         f"{rating:.0f}: their chance in a next game, and of being on that score."
     )
-    tree = _tree if field.rounds <= _MOST_BOXED else _long_tree
+    tree, name = (_tree, "Win-probability tree") if field.rounds <= _MOST_BOXED else (_long_tree, "Chances by round")
     sections: list[Section] = [
-        tree(field, chances, paths, f"Win-probability tree for a rating of {rating:.0f}", _verdict(field, rating)),
+        tree(field, chances, paths, f"{name} for a rating of {rating:.0f}", _verdict(field, rating)),
         _ratings_chart(field),
         Table(_COLUMNS, rows, "Score groups", [about], _cut_verdict(field)),
     ]
@@ -76,14 +76,16 @@ def _cut_verdict(field: Field) -> str:
 
 
 def _tree(field: Field, chances: Floats, paths: Floats, heading: str, lead: str) -> Diagram:
-    nodes: dict[tuple[int, int], Node] = {}
+    nodes: list[Node] = []
+    index: dict[tuple[int, int], int] = {}
     for round in range(field.rounds):
         for wins in np.flatnonzero(~np.isnan(chances[round])).tolist():
-            parents = [n for n, score in enumerate(nodes) if score in ((round - 1, wins), (round - 1, wins - 1))]
+            parents = [index[score] for score in ((round - 1, wins), (round - 1, wins - 1)) if score in index]
             text = f"{wins}–{round - wins}\n{chances[round, wins]:.1%}"
-            nodes[round, wins] = Node(round, (field.rounds - 1 + round) / 2 - wins, text, parents, paths[round, wins])
+            index[round, wins] = len(nodes)
+            nodes.append(Node(round, (field.rounds - 1 + round) / 2 - wins, text, parents, paths[round, wins]))
     note = "Each box is a record, and the chance of winning the next game from it. Likelier records are tinted more."
-    return Diagram(heading, [f"Round {n + 1}" for n in range(field.rounds)], list(nodes.values()), lead, [note])
+    return Diagram(heading, [f"Round {n + 1}" for n in range(field.rounds)], nodes, lead, [note])
 
 
 def _long_tree(field: Field, chances: Floats, paths: Floats, heading: str, lead: str) -> Chart:
