@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from building import DIST, HERE, REQUIREMENTS, ROOT, VERSION, WORK, announce, freeze, run, virtual_screen
+from building import DIST, HERE, PROJECT, REQUIREMENTS, ROOT, VERSION, WORK, announce, freeze, run, virtual_screen
 from smoke import expect, smoke_test
 
 PYTHON_VERSION = "3.12"
@@ -29,11 +29,15 @@ def conda(folder: Path, package: str) -> None:
 def get_python() -> None:
     conda(PYTHON, f"python={PYTHON_VERSION}")
     shutil.rmtree(PYTHON / "lib", ignore_errors=True)  # laid out for Linux, and Wine would take it for Lib
+    stamp, wanted = PACKAGES / "wanted.txt", f"{PROJECT['dependencies']}{(ROOT / 'constraints.txt').read_text()}"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
     shutil.rmtree(PACKAGES, ignore_errors=True)
     target = ["--target", PACKAGES, "--platform", "win_amd64", "--python-version", PYTHON_VERSION]
     windows_only = ["colorama", "pefile", "pywin32-ctypes", "tzdata"]  # pip picks these by the system it runs on
     run(sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--only-binary", ":all:", *target,
         *REQUIREMENTS, *windows_only)  # fmt: skip
+    stamp.write_text(wanted)
 
 
 def stand_in(name: str, form: str) -> None:

@@ -36,6 +36,11 @@ def fill(parent, name, text):
     return widget
 
 
+def pick_player(parent, name, text):
+    """Offscreen, a list of matches takes the focus with it when it closes, so Enter goes straight to the field."""
+    QTest.keyClick(fill(parent, name, text), Qt.Key.Key_Return)
+
+
 def choose(parent, name, text):
     box = find(parent, name, QComboBox)
     assert box.findText(text) >= 0, [box.itemText(n) for n in range(box.count())]

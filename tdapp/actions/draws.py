@@ -34,11 +34,12 @@ class Drawing(NamedTuple):
     def pair(self, based_on: int | None = None, meetings: int | None = None) -> list[Pairing]:
         """The next draw, keeping the director's games."""
         span, round = next_span(self.event, self.grade, self.plan), self.round
-        system = None
-        if span is not None and span.phase.method == "prize-aware":
-            from tdapp.analysis.forecasts.outlook import pair_prize_aware as system
         fixed = [line for line in self.draft if line.fixed and line.round == round]
-        return draw_next(self.event, self.grade, self.plan, fixed, based_on, meetings, system)
+        if span is not None and span.phase.method == "prize-aware":
+            from tdapp.analysis.forecasts.outlook import pair_prize_aware
+
+            return draw_next(self.event, self.grade, self.plan, fixed, based_on, meetings, pair_prize_aware)
+        return draw_next(self.event, self.grade, self.plan, fixed, based_on, meetings)
 
     def unseated(self) -> list[int]:
         """Those whom the draft leaves out. In the finals, that is no fault."""

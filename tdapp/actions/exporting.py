@@ -8,7 +8,7 @@ from tdapp.actions.catalogue import Request, build_report
 from tdapp.actions.lists import list_rows
 from tdapp.domain.careers import Career, ListEntry, PublishedResult
 from tdapp.domain.events import Event
-from tdapp.domain.names import counted, name_key
+from tdapp.domain.names import counted, listed, name_key
 from tdapp.domain.players import Alias, Award, Player, Redirect
 from tdapp.domain.rules import RuleSet
 from tdapp.errors import Refusal
@@ -54,8 +54,12 @@ def export_tournament(db: Database, id: int, path: Path) -> list[str]:
             return [] if event.tournament.finished else [unfinished]
         players = db.select(Player, id=[result.player for result in published])
     if suffix in (".xlsx", ".csv"):
-        return write_report(games_report(event, published, players), path) + _lost_in_a_sheet(event)
-    return _write(path, *(write_tou if suffix == ".tou" else write_tsh)(event))
+        warnings = write_report(games_report(event, published, players), path) + _lost_in_a_sheet(event)
+    else:
+        warnings = _write(path, *(write_tou if suffix == ".tou" else write_tsh)(event))
+    if regraded := [event.names[entry.player] for entry in event.entries if entry.regraded]:
+        warnings.append(f"The file cannot show regrading. Tell whoever rates it about {listed(regraded)}.")
+    return warnings
 
 
 def export_list(db: Database, path: Path, date: dt.date | None = None) -> list[str]:

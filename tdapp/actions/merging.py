@@ -11,7 +11,7 @@ from tdapp.domain.tournaments import Entry, Tournament
 from tdapp.errors import Refusal
 from tdapp.store.database import Database
 from tdapp.store.merges import LABEL, merges_into, take_apart
-from tdapp.store.people import appearances
+from tdapp.store.people import both_played_in, has_games_in
 
 
 def merge_players(db: Database, keep_id: int, duplicate_id: int, reason: str = "") -> None:
@@ -20,11 +20,10 @@ def merge_players(db: Database, keep_id: int, duplicate_id: int, reason: str = "
         raise Refusal("Choose two different records.", "player")
     with db.change("merge", reason) as change:
         keep, duplicate = db.get(Player, keep_id), db.get(Player, duplicate_id)
-        played = appearances(db, {keep_id, duplicate_id})
-        if both := db.select(Tournament, id={id for _, id in played[keep_id] & played[duplicate_id]}):
+        if both := db.select(Tournament, id=set(both_played_in(db, keep_id, duplicate_id))):
             events = listed([f"{event.name} ({event.date})" for event in both], most=3)
             raise Refusal(f"These cannot be one person: both played in {events}.", "player")
-        _drop_doubles(db, keep_id, duplicate_id, played[duplicate_id])
+        _drop_doubles(db, keep_id, duplicate_id)
         try:
             db.repoint(duplicate, keep)
         except sqlite3.IntegrityError as error:
@@ -55,14 +54,14 @@ def mark_different(db: Database, player: int, other: int) -> None:
         db.insert(DifferentPeople(*sorted((player, other))))
 
 
-def _drop_doubles(db: Database, keep: int, duplicate: int, duplicate_played: set[tuple[str, int]]) -> None:
+def _drop_doubles(db: Database, keep: int, duplicate: int) -> None:
     """What one person can have only once: an entry, a row on a list, a title."""
     entries = {entry.tournament: entry for entry in db.select(Entry, player=keep)}
     for entry in db.select(Entry, player=duplicate, tournament=set(entries)):
         event = db.get(Tournament, entry.tournament)
         if entry.grade and entries[event.id].grade and not event.finished:
             raise Refusal(f"Both records are in the grades of {event.name}. Take one of them out first.", "player")
-        db.delete(entries[entry.tournament] if ("games", entry.tournament) in duplicate_played else entry)
+        db.delete(entries[entry.tournament] if has_games_in(db, duplicate, event.id) else entry)
     db.delete(*db.select(ListEntry, player=duplicate, date={row.date for row in db.select(ListEntry, player=keep)}))
     titles = set()
     for award in sorted(db.select(Award, player=[keep, duplicate]), key=lambda award: award.date):

@@ -59,6 +59,7 @@ class Listed(NamedTuple):
     last_played: dt.date | None = None
     award: str = ""
     grade: str = ""
+    removed_from: dt.date | None = None  # only the officer's own file says
 
 
 @dataclass(eq=False)

@@ -54,11 +54,11 @@ class _Reader:
         if scored:
             sheet.require("score", "opponent_score")
         cells = _Cells(sheet)
-        player, opponent = (cells.read(field, self._player).astype(np.intp) for field in ("player", "opponent"))
+        player, opponent = (cells.read(field, self._player, _BYE).astype(np.intp) for field in ("player", "opponent"))
         score, against = cells.read("score", _score), cells.read("opponent_score", _score)
         day = cells.days(self._day_first)
         unplayed = np.isnan(score) & np.isnan(against) if scored else opponent == _BLANK
-        wanted = (player != _BYE) & (opponent != _BYE) & ~unplayed & ~cells.repeats_headings()
+        wanted = (player != _BYE) & (opponent != _BYE) & ~unplayed
         faults: list[tuple[Flags, str, str]] = [
             ((player == _BLANK) | (opponent == _BLANK), "a name is missing", ""),
             (player == opponent, "{} is on both sides", "player"),
@@ -103,7 +103,6 @@ class _Cells:
         cells = chain.from_iterable(map(itemgetter(*(columns[field] for field in fields)), padded))
         found = np.fromiter(map(numbers.__getitem__, cells), np.int32).reshape(-1, len(fields))
         self._columns = dict.fromkeys(_FIELDS, np.full(len(found), blank)) | dict(zip(fields, found.T, strict=True))
-        self._headings = {field: numbers[sheet.headings[columns[field]]] for field in ("player", "opponent")}
         self._texts = list(numbers)
 
     def where(self, n: int) -> str:
@@ -112,13 +111,12 @@ class _Cells:
     def text(self, field: str, n: int) -> str:
         return tidy(self._texts[self._columns[field][n]])
 
-    def repeats_headings(self) -> Flags:
-        return np.asarray(np.all([self._columns[field] == text for field, text in self._headings.items()], axis=0))
-
-    def read(self, field: str, meaning: Callable[[str], float]) -> Floats:
+    def read(self, field: str, meaning: Callable[[str], float], repeated_heading: float = 0) -> Floats:
         column, meanings = self._columns[field], np.zeros(len(self._texts))
+        heading = self._sheet.headings[self._sheet.columns[field]] if repeated_heading else None
         used = np.flatnonzero(np.bincount(column))
-        meanings[used] = [meaning(self._texts[n]) for n in used.tolist()]
+        texts = (self._texts[n] for n in used.tolist())
+        meanings[used] = [repeated_heading if text == heading else meaning(text) for text in texts]
         return meanings[column]
 
     def days(self, day_first: bool | None) -> Ints:

@@ -117,7 +117,7 @@ def read_history(contents: Contents, sheets: Sequence[Sheet], name: str, day_fir
 
 def with_headings(sheet: Sheet) -> Sheet:
     """A list of entrants, given headings if it has none: a name, then in any order a rating, a club and a grade."""
-    if sheet.columns.keys() & {"player", "surname"} or sheet.chosen is not None:
+    if sheet.columns.keys() & {"player", "surname", "rating"} or sheet.chosen is not None:
         return sheet
     headings = ["Name", "Rating", "Club", "Grade"]
 

@@ -105,6 +105,11 @@ def _round(text: str) -> tuple[int, str]:
     return int(found[1]), ""
 
 
+@lru_cache(maxsize=1 << 14)
+def _key(text: str) -> str:
+    return name_key(cell_text(text))
+
+
 class _Rows:
     """Reads one sheet's rows as games."""
 
@@ -155,7 +160,7 @@ class _Rows:
 
     def _started(self, row: int, starter: str, people: list[Person]) -> int:
         for n, person in enumerate(people, 1):
-            if name_key(cell_text(starter)) == name_key(person.name):
+            if _key(starter) == name_key(person.name):
                 return n
         self._contents.note(self._sheet.source, row, f"{quote(starter)} started, but is neither of the players")
         return 0

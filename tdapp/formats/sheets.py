@@ -101,7 +101,9 @@ def text_sheet(source: str, text: str) -> Sheet:
         top: list[list[str]] = []
         with suppress(Refusal):
             top += islice(rows(separator), _TITLE_ROWS)
-        return max((len(recognise(row[:200])) for row in top), default=0), sum(len(row) > 1 for row in top)
+        known, width = max(((len(recognise(row[:200])), len(row)) for row in top), default=(0, 0))
+        # Under a lone heading, the comma of "Able, Ann" separates nothing.
+        return known, width if known else sum(len(row) > 1 for row in top)
 
     best = max("\t;,|", key=merit)
     return Sheet(source, lambda: rows(best))

@@ -84,7 +84,9 @@ def read_config(
     if not dated or len(set(readings(last_day).values())) == 1:
         event.date = read_dates([(last_day, f"{source}, row {row}")], day_first).get(last_day)
     if when and not (event.date or dated):
-        contents.damaged(source, row, f"{quote(when)} cannot be read as a date", "Dated today")
+        contents.damaged(
+            source, row, f"{quote(when)} cannot be read as a date; give the last day yourself", "Dated today"
+        )
     grades = (
         (grade, source, inside[file.lower()]) if file.lower() in inside else (grade, *beside(file))
         for file, grade in divisions.items()

@@ -18,7 +18,7 @@ Allowed = Callable[[Numbers, Numbers], Numbers]
 Pairs = list[tuple[int, int]]
 
 LARGEST_DENSE = 300  # up to this many players, every possible pair is weighed
-_FIRST_BAND = 3
+_FIRST_BAND, _WIDE_BAND = 3, 24
 _MOST_BITS = 116  # rustworkx works in 128 bits, and is silently wrong near that limit
 
 
@@ -29,7 +29,7 @@ def best_matching(
 
     A larger field than `LARGEST_DENSE` is first offered only opponents near each player, and near each of their
     `aims`. `floor` is the least that the first few priorities could cost. The band is doubled until they cost that,
-    or until all but the last of them do and doubling gains nothing.
+    or until all but the last of them do and the band is wide or doubling it gains nothing.
     """
     band = _FIRST_BAND if size > LARGEST_DENSE else size
     previous = None
@@ -43,7 +43,8 @@ def best_matching(
             return pairs
         if pairs is not None:
             costs = [int(cost.sum()) for cost in weigh(*np.array(pairs).T)[: len(floor)]]
-            if costs <= list(floor) or (costs == previous and costs[:-1] <= list(floor[:-1])):
+            settled = costs == previous or band >= _WIDE_BAND
+            if costs <= list(floor) or (settled and costs[:-1] <= list(floor[:-1])):
                 return pairs
             previous = costs
         band *= 2

@@ -119,7 +119,8 @@ System = Callable[[Pool], list[Match]]
 def complete(open_pairs: Numbers, players: Sequence[int]) -> Pairs | None:
     """Any way at all to pair these players."""
     among = np.array(players, np.int64)
-    pairs = best_matching(len(among), lambda a, b: [], lambda a, b: open_pairs[among[a], among[b]])
+    across = np.arange(len(among))[::-1]  # neighbours are the likeliest to have met, or to share a club
+    pairs = best_matching(len(among), lambda a, b: [], lambda a, b: open_pairs[among[a], among[b]], [across])
     return None if pairs is None else [(players[a], players[b]) for a, b in pairs]
 
 

@@ -1,6 +1,7 @@
 """Round-robin draws, with balanced starts and tables."""
 
 from collections.abc import Collection, Sequence
+from itertools import permutations
 
 from tdapp.pairing.starts import Pair, even_starts
 
@@ -35,9 +36,10 @@ def round_robin(
             return seeds[min(a, b)], None
         return (seeds[b], seeds[a]) if reverse else (seeds[a], seeds[b])
 
+    close = {pair for group in early for pair in permutations(group, 2)}
+
     def clashes(r: int) -> int:
-        pairs = [seat(a, b, False) for a, b in _round(len(seeds), r)]
-        return sum(a in group and b in group for a, b in pairs for group in early)
+        return sum(seat(a, b, False) in close for a, b in _round(len(seeds), r))
 
     length = cycle_length(len(seeds))
     order = sorted(range(length), key=lambda r: -clashes(r)) if early else range(length)

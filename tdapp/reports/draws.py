@@ -1,6 +1,7 @@
 """The draw: by table, by name, and as a whole schedule."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tdapp.domain.events import Event
@@ -53,8 +54,9 @@ def draw_by_table(event: Event, part: Part = WHOLE, background: Background = _PL
                 [*row, _opponent(event, game, first), game.stage, *[background.reason(game)] * background.reasons]
             )
         if games:
-            tables.append(Table(columns, rows, _heading(grade, games, background), _notes(event, games)))
-    return _sheet(event, "Draw", tables, part)
+            table = Table(columns, rows, _heading(grade, games, background), _notes(event, games))
+            tables.append(_for_the_wall(table) if len(rounds) == 1 and not background.reasons else table)
+    return _sheet(event, "Draw with reasons" if background.reasons else "Draw", tables, part)
 
 
 def draw_by_name(event: Event, part: Part = WHOLE, background: Background = _PLAIN) -> Report:
@@ -79,13 +81,14 @@ def draw_by_name(event: Event, part: Part = WHOLE, background: Background = _PLA
         ]
         if games:
             heading, keys = _heading(grade, games, background), [player for player, _ in seats]
-            tables.append(Table(columns, rows, heading, _notes(event, games), keys=keys, opens="player"))
+            tables.append(_for_the_wall(Table(columns, rows, heading, _notes(event, games), keys=keys, opens="player")))
     return _sheet(event, "Draw by name", tables, part)
 
 
 def schedule(event: Event, part: Part = WHOLE, background: Background = _PLAIN) -> Report:
     """A row for each player and a column for each round."""
-    tables, data = [], []
+    tables = []
+    data: list[list[Cell]] = []
     for grade in part.grades(event):
         games, players = _drawn(event, grade, None), [entry.player for entry in event.field(grade.id)]
         number: dict[int | None, int] = {player: n for n, player in enumerate(players, 1)}
@@ -97,18 +100,10 @@ def schedule(event: Event, part: Part = WHOLE, background: Background = _PLAIN) 
             rows: list[list[Cell]] = [[number[p], event.names[p], *(cells.get((p, n)) for n in block)] for p in players]
             heading = _heading(grade, [game for game in games if game.round in block], background)
             tables.append(Table(columns, rows, heading, keys=players, opens="player"))
-        data += [
-            [
-                grade.name,
-                event.names[player],
-                game.round,
-                game.table,
-                _turn(game, player),
-                _opponent(event, game, player),
-            ]
-            for game in games
-            for player in game.players
-        ]
+        for game in games:
+            for p in game.players:
+                seat = game.round, game.table, _turn(game, p), _opponent(event, game, p)
+                data.append([grade.name, event.names[p], *seat])
     key = "“v3 T2 starts” means against player number 3, at table 2, going first."
     plain_data = Table([Column("Grade"), NAME, Column("Round", "number"), _TABLE, Column("Turn"), _OPPONENT], data)
     return sheet(event, "Schedule", tables, [key] if tables else ["There is no draw yet."], plain_data)
@@ -132,6 +127,10 @@ def next_round_report(event: Event, games: Sequence[Game], reasons: Sequence[str
 def _drawn(event: Event, grade: Grade, round: int | None) -> list[Game]:
     last = event.rounds_drawn(grade.id)
     return [game for game in event.games_in(grade.id, round) if game.round <= last]
+
+
+def _for_the_wall(table: Table) -> Table:
+    return replace(table, look="wall", new_page=True)
 
 
 def _sheet(event: Event, title: str, tables: Sequence[Table], part: Part) -> Report:

@@ -14,7 +14,7 @@ from tdapp.reports.model import Cell, Column, LazyRows, Report, Table
 from tdapp.reports.sheets import NAME
 from tdapp.store.careers import careers_as_at, load_rulebook
 from tdapp.store.database import Database
-from tdapp.store.people import Directory, appearances, club_names
+from tdapp.store.people import Directory, both_played_in, club_names
 
 _COLUMNS = (
     *(NAME, Column("Club"), Column("Rating", "number"), Column("Status"), Column("Games", "number")),
@@ -79,11 +79,10 @@ def likely_duplicates(db: Database) -> list[Pair]:
         [*((p.id, p.name) for p in players.values()), *((a.player, a.name) for a in db.select(Alias))]
     )
     different = {frozenset(row[:2]) for row in db.select(DifferentPeople)}
-    played = appearances(db, {player for pair in alike for player in pair})
     pairs = [
         Pair(players[one], players[other], reason)
         for (one, other), reason in alike.items()
-        if frozenset((one, other)) not in different and played[one].isdisjoint(played[other])
+        if frozenset((one, other)) not in different and not any(both_played_in(db, one, other))
     ]
     return sorted(
         pairs, key=lambda p: (REASONS.index(p.reason), p.one.club != p.other.club, plain(p.one.name), p.other.id)

@@ -5,7 +5,6 @@ import math
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from itertools import groupby
 from pathlib import Path
 from types import UnionType
@@ -38,15 +37,10 @@ def visiting(path: Path) -> Iterator[Database]:
 def checked_rows(db: Database, kind: type[Row]) -> list[Row]:
     """Every row of a table. Raises ValueError unless each value is of its field's type, and of a sane size."""
     rows = db.select(kind)
-    for fits, values in zip(_tests(kind), zip(*rows, strict=True), strict=False):
-        if not all(map(fits, set(values))):
+    for hint, values in zip(get_type_hints(kind).values(), zip(*rows, strict=True), strict=False):
+        if not all(map(_test(hint), set(values))):
             raise ValueError(f"a wrong value in {kind.__name__}")
     return rows
-
-
-@cache
-def _tests(kind: type) -> list[Callable[[Any], bool]]:
-    return [_test(hint) for hint in get_type_hints(kind).values()]
 
 
 def _test(hint: Any) -> Callable[[Any], bool]:
@@ -68,6 +62,7 @@ def _test(hint: Any) -> Callable[[Any], bool]:
 
 def copy_rows(db: Database, rows: Iterable[Any]) -> None:
     """Store rows of another database under the ids that they have there."""
+    kind: type
     for (kind, columns), group in groupby(rows, lambda row: (type(row), row._fields)):
         marks = ", ".join("?" * len(columns))
         db.sql.conn.executemany(f"INSERT INTO {table_of(kind)} ({quoted(columns)}) VALUES ({marks})", group)

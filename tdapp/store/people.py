@@ -1,6 +1,7 @@
 """Queries about players and clubs."""
 
 import json
+from collections.abc import Iterator
 from operator import itemgetter
 
 from tdapp.domain.names import plain
@@ -66,14 +67,16 @@ def games_of(db: Rows, player: int) -> list[Game]:
     return db.query(Game, "WHERE (player = ?1 OR opponent = ?1) AND kind IS NOT NULL", [player])
 
 
-def appearances(db: Rows, players: set[int]) -> dict[int, set[tuple[str, int]]]:
-    """The tournaments in which each has games on the draw, or has published games. Nobody is in one twice."""
-    found: dict[int, set[tuple[str, int]]] = {}
-    statement = """
-        SELECT 'games', tournament FROM entry WHERE player = ?1 AND (
-            EXISTS (SELECT 1 FROM game WHERE grade = entry.grade AND ?1 IN (+player, +opponent))  -- the quick way
-            OR EXISTS (SELECT 1 FROM game WHERE tournament = entry.tournament AND ?1 IN (+player, +opponent)))
-        UNION SELECT 'published', tournament FROM published_result WHERE player = ?1 AND games"""
-    for player in players:
-        found[player] = set(db.execute(statement, [player]))
-    return found
+def has_games_in(db: Rows, player: int, tournament: int) -> bool:
+    statement = "SELECT 1 FROM game WHERE tournament = ? AND ? IN (+player, +opponent)"
+    return db.execute(statement, [tournament, player]).fetchone() is not None
+
+
+def both_played_in(db: Rows, one: int, other: int) -> Iterator[int]:
+    """The tournaments that show these to be two people: both have games on the draw, or both have published games."""
+    both = "SELECT tournament FROM {0} WHERE player = ?1 {1} INTERSECT SELECT tournament FROM {0} WHERE player = ?2 {1}"
+    for (id,) in db.execute(both.format("published_result", "AND games"), [one, other]).fetchall():
+        yield id
+    for (id,) in db.execute(both.format("entry", ""), [one, other]).fetchall():
+        if has_games_in(db, one, id) and has_games_in(db, other, id):
+            yield id

@@ -76,7 +76,7 @@ def growing(databases):
         "What if": lambda db: WhatIf(db, rulebook_named("nz-2022")).report(),
         "Preview a correction of the first tournament": lambda db: rating_effects(db, correction(db, -1)),
     }.items():
-        one, ten = _ON_THIS_THREAD(*(partial(job, db) for db in databases), runs=1)
+        one, ten = _ON_THIS_THREAD(*(partial(job, db) for db in databases), runs=2)
         show(what, f"{one:.2f} s; at ten times, {ten:.2f} s", "about linear", ten <= 15 * one)
 
 

@@ -10,7 +10,7 @@ from tdapp.actions.databases import create_database, open_database
 from tdapp.actions.exporting import export_list, export_tournament
 from tdapp.actions.importing.choices import Unsettled
 from tdapp.actions.merging import merge_players
-from tdapp.actions.players import add_player, adjust_rating, change_player
+from tdapp.actions.players import add_player, adjust_rating, change_player, remove_from_lists
 from tdapp.actions.tournaments import change_tournament, finish_tournament
 from tdapp.domain.players import Player
 from tdapp.domain.tournaments import Game, Tournament
@@ -55,8 +55,9 @@ def hold(db, path, winner, loser, **settings):
 
 
 def test_the_list_carries_identities_rules_and_fractions(officer, director, tmp_path):
+    remove_from_lists(officer, ids(officer)["M Lee"], DAY)
     theirs = director()
-    assert [player[:3] for player in theirs.select(Player)] == [player[:3] for player in officer.select(Player)]
+    assert theirs.select(Player) == officer.select(Player)
     assert load_rulebook(theirs).describe() == load_rulebook(officer).describe()
     assert careers(theirs) == careers(officer)
     with open_database(tmp_path / "list.tdapp") as opened:

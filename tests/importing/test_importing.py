@@ -62,6 +62,19 @@ def test_a_list_and_results_together_are_one_undoable_step(db, bring, write):
     assert db.count(Player) == db.count(Tournament) == 0
 
 
+def test_a_date_that_the_results_do_not_need_is_the_list_s(db, bring, write):
+    bring(db, write("h.csv", *HISTORY), write("l.csv", *LIST), date=dt.date(2025, 12, 31))
+    assert {entry.date for entry in db.select(ListEntry)} == {dt.date(2025, 12, 31)}
+
+
+def test_regrading_can_be_added_and_outlives_a_correction(listed, bring, write):
+    bring(listed, path := write("r.csv", *MATCH), date=DAY)
+    bring(listed, path, date=DAY, replace=True, regraded=["Ana Reid"])
+    assert ratings(listed)["Ana Reid"] == 900  # half her games against a 900
+    bring(listed, write("r.csv", *MATCH[:-1], "14,Ana Reid,499,Ben Shaw,350"), date=DAY, replace=True)
+    assert (ratings(listed)["Ana Reid"], listed.count(Game, score=499)) == (900, 1)
+
+
 def test_results_that_their_list_does_not_feed_are_pointed_out(db, bring, write):
     bring(db, write("l.csv", *LIST), date=DAY)
     assert "needs an earlier date" in bring(db, write("r.csv", *MATCH), date=DAY).notes[0]

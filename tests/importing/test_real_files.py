@@ -11,6 +11,7 @@ import pytest
 
 from tdapp.actions.databases import create_database
 from tdapp.actions.exporting import export_list, export_tournament
+from tdapp.domain.names import plain
 from tdapp.domain.tournaments import Game, Tournament
 from tdapp.formats.sources import Reading, read_file
 from tdapp.rating.rule_sets import rulebook_named
@@ -122,7 +123,7 @@ def test_tou_files_in_one_command(tmp_path):
 def test_export_then_import_changes_no_game(suffix, bring, tmp_path):
     def played(db):
         return Counter(
-            (starter and starter[:20], *sorted((name[:20], score) for name, _, score in sides))
+            (starter and plain(starter)[:20], *sorted((plain(name)[:20], score) for name, _, score in sides))
             for _, starter, *sides in games(db, kind="played").elements()
         )
 

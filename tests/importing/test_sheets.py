@@ -150,6 +150,10 @@ def test_a_missing_or_empty_rating_column_is_damage(lines):
     assert [(problem.row, "Rating" in problem.cause) for problem in contents.damage] == [(1, True)]
 
 
+def test_a_lone_column_of_names_keeps_its_commas():
+    assert listed(cells("Name", "Able, Ann", "Baker, Ben")) == [("Ann Able", None, None), ("Ben Baker", None, None)]
+
+
 def test_entrants_without_headings():
     text = "1. Ann Able 1500\nBaker, Ben\nCal Cole, Weka Flat, B, 1,\nDee Dunn"
     rows = read_entrants("x", [text_sheet("x", text)], Choices()).lists[0].rows

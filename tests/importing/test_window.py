@@ -60,7 +60,7 @@ def test_columns_dates_damage_and_names_are_settled_in_turn(window, file_db, wri
     fill(dialog(window), "Score", "510")
     click(dialog(window), "Use this")
     assert [row["Row"] for row in cells(find(settled(), "Damage"))] == ["4"]
-    click(settled(), "Leave it out")
+    click(settled(), "Go on without mending")
     click(settled(), "This is John Smith (Kea Bay)")
     fill(settled(), "Tournament", "Autumn Cup")
     assert file_db.count(Tournament) == 0

@@ -30,7 +30,7 @@ def made(*times):
 
 
 def names(path):
-    return [name for (name,) in behind_its_back(path, "SELECT name FROM player")]
+    return [name for (name,) in behind_its_back(path, "SELECT name FROM player ORDER BY id")]
 
 
 def test_old_backups_thin_to_hours_days_months_and_years():

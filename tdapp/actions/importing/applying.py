@@ -143,13 +143,14 @@ def _parts(db: Database, batch: Sequence[Contents], choices: Choices, outcome: O
         parts.append(_Part(date or today, event, contents, mark, date is not None))
     first_days = {part.contents: part.date for part in sorted(parts, key=lambda part: part.date, reverse=True)}
     eve = min(first_days.values()) - _A_DAY if parts else None
+    given = None if any(part.date == choices.date for part in parts) else choices.date  # unless meant for the games
     for contents, each in whole_lists:
-        date = (overrule and choices.date) or each.date or eve or choices.date
-        if eve and not each.date:
+        date = (overrule and given) or each.date or given or eve
+        if eve and not (each.date or given):
             outcome.notes.append(f"{each.source} has no date. It is taken as the ratings before play, as at {eve}.")
         known = bool(each.date or choices.date)
         parts.append(_Part(date or choices.list_date or today, each, contents, lists.fingerprint(each), known))
-    outcome.undated = any(part.what.date is None for part in parts)
+    outcome.assumed_date = next((part.date for part in parts if part.what.date is None), None)
     spare = [(c, each) for c in first_days for each in c.lists if each.spare and any(r.rating for r in each.rows)]
     if spare and not (whole_lists or anyone_rated_before(db, dt.date.max, 0)):
         outcome.notes.append("With no other ratings to go on, those that came with the games are used.")

@@ -87,7 +87,7 @@ class Outcome:
     entrants: Table | None = None  # in place of items, for a list of entries
     covered: int = 0  # tournaments whose games the ledger has as published results
     missing: int = 0  # players on the lists whom the newest list leaves out
-    undated: bool = False  # something has no date of its own
+    assumed_date: dt.date | None = None  # for what has no date of its own
     changed: bool = False
 
     @property

@@ -50,7 +50,7 @@ class Day:
 
     def __init__(self, db: Database, date: dt.date, choices: Choices, outcome: Outcome) -> None:
         self.date, self._db, self._choices, self._outcome = date, db, choices, outcome
-        self._holders: dict[Fact, Counter[int]] = defaultdict(Counter)
+        self._holders: dict[Fact, dict[int, int]] = defaultdict(dict)  # how many times each tournament has it
         self._sizes: Counter[tuple[int, bool]] = Counter()  # by tournament, and whether published
         self._names: dict[str, int] = {}
         self._fresh: dict[int, tuple[str, int]] = {}  # those of this import: the source, and the place among items
@@ -71,8 +71,12 @@ class Day:
             result += self._against_published(old, games) if same else ""
             outcome.items.append(item(event, self.date, result))
             return
+        # Only our own files say who was regraded, so another's correction must not undo it.
+        regraded = self._db.select(Entry, tournament=old.id, regraded=True) if old and not event.settings else []
         tournament = self._place(event, old, games)
         self._fill(tournament, event, ids, games, published)
+        again = self._db.select(Entry, tournament=tournament.id, player=[entry.player for entry in regraded])
+        self._db.update(*(entry._replace(regraded=True) for entry in again))
         self._db.insert(Imported(mark, self.date, event.source, tournament.id))
         self._hold(tournament.id, facts)
         self._names[plain(tournament.name)] = tournament.id
@@ -87,7 +91,8 @@ class Day:
 
     def _hold(self, id: int, facts: Counter[Fact]) -> None:
         for fact, count in facts.items():
-            self._holders[fact][id] += count
+            holders = self._holders[fact]
+            holders[id] = holders.get(id, 0) + count
             self._sizes[id, fact[0] == "published"] += count
 
     def _release(self, id: int, facts: Counter[Fact]) -> None:
@@ -113,7 +118,8 @@ class Day:
         db, outcome, replace = self._db, self._outcome, self._choices.replace
         # A director's corrected file needs no asking, but a tournament that was run in this database does.
         corrected = old.uuid == event.settings.get("uuid") and db.count(Imported, tournament=old.id) > 0
-        if same and (self._seen(mark) or old.id in self._fresh or not (replace or corrected)):
+        repeat = self._seen(mark) and not self._choices.regraded
+        if same and (repeat or old.id in self._fresh or not (replace or corrected)):
             return f"Skipped: already here as {old.name}"
         if old.id in self._fresh and (held := self._sizes[old.id, not event.games]):
             other, at = self._fresh[old.id]

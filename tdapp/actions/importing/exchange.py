@@ -43,13 +43,14 @@ def read_exchange(path: Path) -> Contents:
 
 def _read(contents: Contents, db: Database) -> None:
     aliases, redirects, awards = (_by_first(checked_rows(db, kind)) for kind in (Alias, Redirect, Award))
+    players = {player.id: player for player in checked_rows(db, Player)}
     people = {
         p.id: Person(
             new_player(p.name).name, p.club,
             uuids=(p.uuid, *(each.uuid for each in redirects[p.id])),
             aliases=tuple(new_player(alias.name).name for alias in aliases[p.id]),
         )
-        for p in checked_rows(db, Player)
+        for p in players.values()
     }  # fmt: skip
     if len(uuids := [uuid for person in people.values() for uuid in person.uuids]) != len(set(uuids)):
         raise ValueError("two players with one identity")
@@ -81,6 +82,7 @@ def _read(contents: Contents, db: Database) -> None:
             entry.last_active is not None, entry.ranked, entry.last_active, highest,
         )  # fmt: skip
         checked(row)
+        row = row._replace(removed_from=players[entry.player].removed_from)
         found = lists.setdefault(entry.date, FileList(contents.source, entry.date, spare=bool(contents.events)))
         found.rows.append(row)
     contents.lists = [lists[date] for date in sorted(lists)]

@@ -126,17 +126,19 @@ def _changes(db: Database, rows: Mapping[int, Listed], date: dt.date) -> dict[in
 
 
 def _update_people(db: Database, rows: Mapping[int, Listed], date: dt.date, names: Names, newest: bool) -> None:
-    """Clubs and awards; and from the officer's own file, names."""
+    """Clubs and awards; and from the officer's own file, names and who is off the lists."""
     held = {(award.player, award.title): award for award in db.select(Award, player=list(rows))}
     for player in db.select(Player, id=list(rows)):
         row = rows[player.id]
         person, award = row.person, held.get((player.id, row.award))
         club = names.club(person.club) if person.club and (newest or not player.club) else player.club
-        name = person.name if person.uuids and newest else player.name
-        if (name, club) != (player.name, player.club):
-            db.update(player._replace(name=name, club=club))
-        if name != player.name:
-            names.renamed(player, name)
+        now = player._replace(club=club)
+        if person.uuids and newest:
+            now = now._replace(name=person.name, removed_from=row.removed_from)
+        if now != player:
+            db.update(now)
+        if now.name != player.name:
+            names.renamed(player, now.name)
         for alias in person.aliases:
             names.remember(player.id, alias)
         if row.award and award is None:

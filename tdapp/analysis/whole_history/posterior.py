@@ -175,14 +175,14 @@ class Curvature:
         return image
 
     def _diagonal(self, weight: Floats) -> Floats:
-        diagonal = self._posterior.stiffness + (weight / (1 + self._form * weight) if self._form else weight)
+        diagonal: Floats = self._posterior.stiffness + (weight / (1 + self._form * weight) if self._form else weight)
         diagonal[self._posterior.debuts] += self.point.debut_weight
         return diagonal
 
     def _inverse_diagonal(self, weight: Floats) -> Floats:
         diagonal, beside = self._diagonal(weight), -self._posterior.links
         forward, backward = _factorised(diagonal, beside)[0], _factorised(diagonal[::-1], beside[::-1])[0]
-        return 1 / (forward + backward[::-1] - diagonal)
+        return np.asarray(1 / (forward + backward[::-1] - diagonal))
 
 
 def total(state: Floats) -> Floats:

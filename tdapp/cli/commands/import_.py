@@ -1,4 +1,5 @@
 import datetime as dt
+import gc
 from pathlib import Path
 
 import click
@@ -42,6 +43,8 @@ def command(
         name, date, day_first=day_first, accept_new=accept_new, skip_damaged=skip_damaged, replace=replace,
         replace_published=replace, remove_missing=remove_missing, regraded=regraded,
     )  # fmt: skip
+    gc.disable()  # every game stays in memory to the end, so the collector would only lose time
+    click.get_current_context().call_on_close(gc.enable)
     with open_database(file) as db, explained(), progress_bar("Importing") as progress:
         batch = read_sources(sources, choices, progress=lambda share: progress(0.3 * share))
         outcome = import_contents(db, batch, choices, lambda share: progress(0.3 + 0.7 * share))

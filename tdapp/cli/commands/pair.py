@@ -16,7 +16,9 @@ _COUNT = click.IntRange(1, MOST_PLANNED)
 
 def _swings(ctx: click.Context, param: click.Parameter, value: str) -> tuple[int, ...]:
     words = [] if value == "off" else value.split(",")
-    return tuple(click.IntRange(min=0).convert(word, param, ctx) for word in words)
+    if not all(word.strip().isdecimal() and len(word) < 9 for word in words):
+        raise click.BadParameter("write whole numbers with commas between them, or 'off'.")
+    return tuple(map(int, words))
 
 
 @click.command("pair")

@@ -69,7 +69,8 @@ class ApartDialog(QDialog):
         pair = [
             form.add(field, name, Choice(name, everyone)) for field, name in [("player", "Player"), ("other", "And")]
         ]
-        by.currentIndexChanged.connect(lambda: [each.setEnabled(by.value() == "pair") for each in pair])
+        for each in pair:
+            by.currentIndexChanged.connect(lambda _, each=each: each.setEnabled(by.value() == "pair"))
         never = form.add("never", "Kept apart", Choice("Kept apart", [(text, how) for how, text in _HOW.items()]))
         last = form.add("last_round", "Up to round", counter("Up to round", 0, 0, MOST_PLANNED))
         last.setSpecialValueText("The end")

@@ -106,7 +106,8 @@ def ask_typed_draw(parent: QWidget, session: Session, drawings: Sequence[Drawing
     intro += "Type 5-rest for someone who sits out without a win."
     form = GradeForm(parent, drawings, "Type the draw by hand", intro, "Make a draft")
     first = form.add("first", "", label())
-    text = form.add("draw", "", QPlainTextEdit(accessibleName="Draw", tabChangesFocus=True))
+    text = form.add("draw", "", QPlainTextEdit(tabChangesFocus=True))
+    text.setAccessibleName("Draw")
     players = form.add("players", "", TableView("Players' numbers"))
     for widget in (text, players):
         widget.setMinimumHeight(8 * form.fontMetrics().height())

@@ -5,6 +5,7 @@ from dataclasses import replace
 from tdapp.actions.draws import Drawing, drawing, make_draws
 from tdapp.domain.events import Event
 from tdapp.domain.names import listed
+from tdapp.domain.plans import Pairing
 from tdapp.errors import Refusal
 from tdapp.gui.draws import forms
 from tdapp.gui.draws.apart import ApartDialog
@@ -110,7 +111,7 @@ class DrawTab(TournamentTab):
         self._notice.say("\n".join(lines), "query" if len(lines) > 1 else "info", offers)
 
     def _sheet(self, event: Event, drawings: list[Drawing]) -> Report | None:
-        drafts = {}
+        drafts: dict[int, Pairing] = {}
         for now in drawings:
             try:
                 event = now._replace(event=event).with_draft() if now.draft else event

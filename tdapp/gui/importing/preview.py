@@ -34,6 +34,7 @@ from tdapp.gui.widgets import (
     row,
 )
 from tdapp.reports.model import Column, Report, Table
+from tdapp.store.careers import load_rulebook
 from tdapp.store.database import Database
 
 Reader = Callable[[Choices, Progress], list[Contents]]
@@ -41,7 +42,7 @@ Seen = tuple[list[Contents], Outcome, Report]
 _REREAD = ("name", "date", "day_first", "columns", "mends")  # the choices that bear on how files are read
 _TYPING_PAUSE = 350  # milliseconds
 _TICKS = {
-    "skip_damaged": "Leave out what is damaged",
+    "skip_damaged": "Go on without mending the damage",
     "replace": "Replace what is already here",
     "replace_published": "Rate these games in place of the published figures",
     "remove_missing": "Remove whoever this list leaves out",
@@ -63,10 +64,11 @@ class ImportPreview(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._read, self._importer = session, read, importer
         self._choices = Choices(list_date=default_list_date(session.db))
+        self._rulebook = load_rulebook(session.db)
         self._batch: list[Contents] = []  # as last read
         self._stale = True  # whether it must be read again
         self._outcome: Outcome | None = None
-        self.busy = False
+        self.busy = self._typing = False
         self.notice, self._job = Notice(), JobBar(session)
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._look)
@@ -76,6 +78,9 @@ class ImportPreview(QDialog):
         self._name.textEdited.connect(lambda text: self._choose(name=tidy(text), typing=True))
         self._date.dateChanged.connect(lambda: self._choose(date=self._date.value(), typing=True))
         self._name_box, self._date_box = labelled("Tournament", self._name), labelled("Date", self._date)
+        self._regraded = TextField("Regraded players", hint="Names, if any")
+        self._regraded.textEdited.connect(self._on_regraded)
+        self._regraded_box = labelled("Regraded", self._regraded)
         self._columns = button("Columns…", self._on_columns)
         self._ticks = {field: self._tick(field, text) for field, text in _TICKS.items()}
 
@@ -92,7 +97,10 @@ class ImportPreview(QDialog):
 
         self._confirm = button(confirm, self._on_confirm, primary=True)
         self._confirm.setDefault(True)
-        fields, ticks = Toolbar(self._name_box, self._date_box, self._columns), Toolbar(*self._ticks.values())
+        fields, ticks = (
+            Toolbar(self._name_box, self._date_box, self._regraded_box, self._columns),
+            Toolbar(*self._ticks.values()),
+        )
         foot = row(self._job, STRETCH, self._confirm, button("Cancel", self.reject))
         body = column(label(title, "heading"), self.notice, fields, self._tabs, STRETCH, ticks, foot, margin=16)
         body.setStretch(3, 1000)
@@ -112,6 +120,7 @@ class ImportPreview(QDialog):
 
     def _choose(self, typing: bool = False, **choices: Any) -> None:
         self._choices = replace(self._choices, **choices)
+        self._typing = typing
         self._stale |= any(field in _REREAD for field in choices)
         self._job.cancel()
         self._set_busy()
@@ -156,12 +165,14 @@ class ImportPreview(QDialog):
         outcome, effects = outcome or Outcome(), effects or Report("")
         events = [event for contents in self._batch for event in contents.events]
         self._name_box.setVisible(len(events) == 1 or sum(not event.named for event in events) > 1)
-        self._date_box.setVisible(len(outcome.items) == 1 or outcome.undated)
+        self._date_box.setVisible(len(outcome.items) == 1 or outcome.assumed_date is not None)
+        lone = len(events) == 1 and bool(events[0].games) and not events[0].settings
+        self._regraded_box.setVisible(lone and self._rulebook.in_force(outcome.items[-1].date).regrading)
         self._columns.setVisible(any(not sheet.given_headings for each in self._batch for sheet in each.sheets))
         if first and outcome.items:
             self._name.setText(events[0].name if len(events) == 1 else "")
             self._date.blockSignals(True)
-            self._date.set_value(outcome.items[-1].date)
+            self._date.set_value(outcome.assumed_date or outcome.items[0].date)
             self._date.blockSignals(False)
         again = any(item.result.startswith("Skipped") for item in outcome.items)
         offered = [outcome.damage, outcome.conflicts or again, outcome.covered, outcome.missing]
@@ -191,11 +202,9 @@ class ImportPreview(QDialog):
         unsettled = outcome.unsettled(self._choices)
         page: QWidget | None = None
         if unsettled and unsettled.damage:
-            text = (
-                f"{counted(len(unsettled.damage), 'problem')} to settle. Mend each row, or leave out what is damaged."
-            )
+            text = f"{counted(len(unsettled.damage), 'problem')} to settle. Mend each row, or go on as listed below."
             page = self._damage
-            self.notice.say(text, "query", {"Leave it out": self._ticks["skip_damaged"].click})
+            self.notice.say(text, "query", {"Go on without mending": self._ticks["skip_damaged"].click})
         elif unsettled and unsettled.questions:
             page = self._names
             self.notice.say(f"{counted(len(unsettled.questions), 'name')} to settle. Say who each one is.", "query")
@@ -204,17 +213,22 @@ class ImportPreview(QDialog):
         elif not outcome.changed:
             self.notice.say("There is nothing new here: it is all in the database already.")
         else:
-            dateless = " There is no date in the file, so check the one below."
+            dateless = outcome.assumed_date is not None and self._choices.date is None
             self.notice.say(
-                "Ready. Nothing has been changed yet." + dateless * (outcome.undated and not self._choices.date)
+                "Ready. Nothing has been changed yet." + " The file has no date: check the one below." * dateless
             )
             self._confirm.setEnabled(True)
-        if not (self._name.isModified() and self._name.hasFocus()) and not self._date.hasFocus():
+        if not (self._typing and isinstance(self.focusWidget(), TextField | DateField)):
             if page is None:
+                if self._tabs.currentWidget() in (self._damage, self._names):
+                    self._tabs.setCurrentWidget(self._summary)
                 self._confirm.setFocus()
             elif self._tabs.currentWidget() is not page:
                 self._tabs.setCurrentWidget(page)
                 page.setFocus()
+
+    def _on_regraded(self, text: str) -> None:
+        self._choose(regraded=[tidy(name) for name in text.split(",") if tidy(name)], typing=True)
 
     def _cells(self, problem: Problem) -> tuple[list[str], list[str]] | None:
         return next(filter(None, (contents.cells(problem) for contents in self._batch)), None)

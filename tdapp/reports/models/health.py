@@ -88,7 +88,7 @@ def _cores(games: Games, players: Ints) -> Chart:
         "The core of the pool",
         Column("Opponents within the core (k)", "number"),
         Column("Players", "number"),
-        [Series("Players in the k-core", list(range(1, len(sizes) + 1)), sizes)],
+        [Series("Players", list(range(1, len(sizes) + 1)), sizes)],
         f"At the heart of the pool are {sizes[-1]:,} players who have each met at least {len(sizes)} of the others.",
         ["Ratings are surest within a core. A model's list can be limited to one."],
     )
@@ -140,7 +140,7 @@ def _seeding(outings: Sequence[Outing]) -> list[Section]:
         lead = f"Seeding matters to official ratings. In points a tournament, {listed(said)}: more than luck explains."
     names, _, change, _ = zip(*bands, strict=True)
     low, high = ([band.change + side * band.reach for band in bands] for side in (-1, 1))
-    series = Series("Mean change", names, change, "bars", low, high)
+    series = Series("", names, change, "bars", low, high)
     note = f"From {sum(band.outings for band in bands):,} results of established players, with 95% intervals."
     y = Column("Mean change in rating", "signed", 1)
     return [Chart("Fairness by seeding", Column("Seeding within the grade"), y, [series], lead, [note])]

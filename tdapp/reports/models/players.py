@@ -58,7 +58,7 @@ def history_report(model: Model, games: Games, player: int, history: Ratings, tr
         f"{name}: {model.title}",
         Column("Date", "date"),
         Column("Rating", "number"),
-        [Series(name, x, y, "line", low, high) if model.UNCERTAIN else Series(name, x, y)],
+        [Series("Rating", x, y, "line", low, high) if model.UNCERTAIN else Series("Rating", x, y)],
         lead + ".",
         [" ".join(notes)],
         Series("Games", dates, counts.tolist(), "bars"),
