@@ -112,12 +112,10 @@ def schedule(event: Event, part: Part = WHOLE, background: Background = _PLAIN) 
 def next_round_report(event: Event, games: Sequence[Game], reasons: Sequence[str], notes: Sequence[str]) -> Report:
     """What `tdapp pair` gives."""
     columns = [_TABLE, Column("Player"), _OPPONENT, *[Column("Grade")] * (len(event.grades) > 1), Column("Reason")]
-    rows: list[list[Cell]] = [
-        [game.table, event.names[game.player], _opponent(event, game, game.player)]
-        + [event.grade(game.grade).name] * (len(event.grades) > 1)
-        + [reason]
-        for game, reason in zip(games, reasons, strict=True)
-    ]
+    rows: list[list[Cell]] = []
+    for game, reason in zip(games, reasons, strict=True):
+        grade = [event.grade(game.grade).name] * (len(event.grades) > 1)
+        rows.append([game.table, event.names[game.player], _opponent(event, game, game.player), *grade, reason])
     if not games:
         raise Refusal("There is nobody to pair.")
     rounds = " and ".join(map(str, sorted({game.round for game in games})))

@@ -62,10 +62,9 @@ def _test(hint: Any) -> Callable[[Any], bool]:
 
 def copy_rows(db: Database, rows: Iterable[Any]) -> None:
     """Store rows of another database under the ids that they have there."""
-    kind: type
-    for (kind, columns), group in groupby(rows, lambda row: (type(row), row._fields)):
+    for (table, columns), group in groupby(rows, lambda row: (table_of(row.__class__), row._fields)):
         marks = ", ".join("?" * len(columns))
-        db.sql.conn.executemany(f"INSERT INTO {table_of(kind)} ({quoted(columns)}) VALUES ({marks})", group)
+        db.sql.conn.executemany(f"INSERT INTO {table} ({quoted(columns)}) VALUES ({marks})", group)
 
 
 def last_line_date(db: Database, date: dt.date) -> dt.date:
