@@ -55,7 +55,7 @@ def name_key(name: str) -> str:
 
 def is_bye(name: str) -> bool:
     """Whether a file's 'player' stands for a bye. Byers is a real surname."""
-    return _BYE.search(name) is not None
+    return _BYE.search(plain(name)) is not None
 
 
 def listed(names: list[str], most: int = 6) -> str:

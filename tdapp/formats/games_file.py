@@ -14,7 +14,7 @@ from tdapp.domain.names import counted, is_bye, name_key, plain, tidy
 from tdapp.errors import Refusal
 from tdapp.formats.cells import quote, read_dates, whole
 from tdapp.formats.headings import heading_key
-from tdapp.formats.sheets import Sheet, read_sheets
+from tdapp.formats.sheets import Sheet, is_total, read_sheets
 
 _FIELDS = ("player", "opponent", "score", "opponent_score", "date", "tournament", "started")
 _BLANK, _BYE = -1, -2
@@ -58,7 +58,8 @@ class _Reader:
         score, against = cells.read("score", _score), cells.read("opponent_score", _score)
         day = cells.days(self._day_first)
         unplayed = np.isnan(score) & np.isnan(against) if scored else opponent == _BLANK
-        wanted = (player != _BYE) & (opponent != _BYE) & ~unplayed
+        nameless = (player == _BLANK) & (opponent == _BLANK)  # such as a row of totals
+        wanted = (player != _BYE) & (opponent != _BYE) & ~unplayed & ~nameless
         faults: list[tuple[Flags, str, str]] = [
             ((player == _BLANK) | (opponent == _BLANK), "a name is missing", ""),
             (player == opponent, "{} is on both sides", "player"),
@@ -84,7 +85,7 @@ class _Reader:
     def _player(self, text: str) -> int:
         if not (key := name_key(text)):
             return _BLANK
-        return _BYE if is_bye(text) else _numbered(key, text, self._players, self.names)
+        return _BYE if is_bye(text) or is_total(text) else _numbered(key, text, self._players, self.names)
 
     def _title(self, text: str) -> int:
         return _numbered(plain(tidy(text)), text, self._events, self.titles)

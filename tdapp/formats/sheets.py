@@ -64,6 +64,7 @@ class Sheet:
         if not any(map(any, self.top)):
             raise Refusal(f"{self.source} is empty.")
         if missing := [title_of(each) for each in fields if each not in self.columns]:
+            missing = ["Name"] if fields == ("player",) else missing
             found = ", ".join(heading.strip()[:30] for heading in self.headings[:12] if heading.strip())
             cause = f"there is no column headed {' or '.join(missing)}. The headings are: {found}."
             raise NeedsHeadings(f"{self.where(self.heading_row)}: {cause}", self)

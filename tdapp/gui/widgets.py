@@ -265,6 +265,13 @@ class TextField(QLineEdit):
         self.setPlaceholderText(hint)
 
 
+def search_box(name: str, hint: str, on_change: Handler) -> TextField:
+    box = TextField(name, hint=hint)
+    box.setMinimumWidth(box.fontMetrics().horizontalAdvance(f"{hint} and more"))
+    box.textChanged.connect(lambda: on_change())
+    return box
+
+
 class NumberField(TextField):
     """A number that may be left blank. `field` names it in refusals."""
 

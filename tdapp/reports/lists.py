@@ -24,8 +24,8 @@ _WHO = {
     "all-ratings": "with a rating",
 }
 _KEY = (
-    "prov: provisional. hist: no recent game. (GM): Grand Master. (E): Expert. "
-    "(=1), (=2): the order of equal ratings. +: career totals are incomplete."
+    f"A rank takes {RANKING_GAMES} recent games. prov: provisional. hist: no recent game. "
+    "(GM): Grand Master. (E): Expert. (=1), (=2): the order of equal ratings. +: career totals are incomplete."
 )
 
 

@@ -110,7 +110,9 @@ def test_a_games_file_as_people_keep_it(written):
         ",".join(headings),
         'Cup,8 Mar 2026,"Pōtae, Tāne",400,Ben,400',
     ]
-    games, notes = read_games(written(*rows, "Cup,1 Mar 2025,Ben,350,Cal,349,Ben", headings=headings))
+    games, notes = read_games(
+        written(*rows, "Cup,1 Mar 2025,Ben,350,Cal,349,Ben", "Total,,,1160,,1049", headings=headings)
+    )
     assert (len(games.names), notes) == (3, [])
     assert games.day.tolist() == [dt.date(2025, 3, 1).toordinal(), *[dt.date(2026, 3, 9).toordinal()] * 2]
     assert (games.result.tolist(), games.started.tolist()) == ([1, 1, 0.5], [1, -1, 0])

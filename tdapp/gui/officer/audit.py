@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QWidget
 
 from tdapp.actions.audit import undo_entry
 from tdapp.gui.jobs import JobBar
-from tdapp.gui.officer.dialogs import Sheet, Use, chosen, run_promptly, search_box
+from tdapp.gui.officer.dialogs import Sheet, Use, chosen, run_promptly
 from tdapp.gui.officer.previews import apply_correction
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import Notice, Toolbar, button, label
+from tdapp.gui.widgets import Notice, Toolbar, button, label, search_box
 from tdapp.reports.audit import audit_report, details_table, entries_matching, entries_table, is_large
 from tdapp.reports.model import Table
 from tdapp.store.corrections import journal_entry

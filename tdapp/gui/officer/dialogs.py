@@ -12,7 +12,7 @@ from tdapp.gui.jobs import Work, run_blocking
 from tdapp.gui.messages import tell
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import STRETCH, Handler, Item, TextField, button, column, label, row
+from tdapp.gui.widgets import STRETCH, Item, button, column, label, row
 from tdapp.reports.model import Report
 
 BLINK = 0.08  # seconds
@@ -43,13 +43,6 @@ class Sheet(QDialog):
         size = QSize(letters.averageCharWidth() * 145, letters.height() * 38)
         self.resize(size.boundedTo(self.screen().availableSize() - QSize(40, 80)))
         self.open()
-
-
-def search_box(name: str, hint: str, on_change: Handler) -> TextField:
-    box = TextField(name, hint=hint)
-    box.setMinimumWidth(box.fontMetrics().horizontalAdvance(f"{hint} and more"))
-    box.textChanged.connect(lambda: on_change())
-    return box
 
 
 def chosen(view: TableView, what: str) -> int:

@@ -5,7 +5,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedLayout
 
 from tdapp.domain.names import counted
-from tdapp.gui.officer.dialogs import search_box
 from tdapp.gui.pages import Page
 from tdapp.gui.people.clubs import ClubList, ClubPage
 from tdapp.gui.people.duplicates import Duplicates
@@ -14,7 +13,7 @@ from tdapp.gui.people.page import PlayerPage
 from tdapp.gui.people.tabs import tabbed
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import Notice, Toolbar, button, column, label, panel
+from tdapp.gui.widgets import Notice, Toolbar, button, column, label, panel, search_box
 from tdapp.reports.model import Report
 from tdapp.reports.people import players_table
 from tdapp.store.people import Directory

@@ -7,7 +7,7 @@ from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.tournaments.page import TournamentPage
 from tdapp.gui.tournaments.settings import ask_new_tournament
-from tdapp.gui.widgets import Notice, TextField, Toolbar, button, column, label
+from tdapp.gui.widgets import Notice, Toolbar, button, column, label, search_box
 from tdapp.reports.model import Report
 from tdapp.reports.tournaments import tournaments_report
 
@@ -15,8 +15,7 @@ from tdapp.reports.tournaments import tournaments_report
 class TournamentList(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._search = TextField("Find a tournament", hint="Find by name or year")
-        self._search.textChanged.connect(self.invalidate)
+        self._search = search_box("Find a tournament", "Find by name or year", self.invalidate)
         self._notice = Notice()
         self.table = TableView("Tournaments")
         self.table.opened.connect(session.tournament_wanted)

@@ -45,7 +45,9 @@ def ranks(scores: Floats) -> Ints:
 
 
 def settings_note(model: Model) -> str:
-    return f"{model.title}: " + (", ".join(f"{k}={v:g}" for k, v in model.values().items()) or "as published") + "."
+    usual = type(model)().values() if model.settings() else {}
+    changed = [f"{key}={value:g}" for key, value in model.values().items() if value != usual[key]]
+    return f"{model.title} has its usual settings" + (f", but for {', '.join(changed)}." if changed else ".")
 
 
 def unlinked_note(games: Games, players: Ints) -> list[str]:
