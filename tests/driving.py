@@ -2,9 +2,11 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLabel, QTabWidget, QWidget
 
 from tdapp.gui.tables import TableView
+from tdapp.gui.workspace import SECTIONS
+from tdapp.store.events import tournaments
 
 
 def find(parent, name, kind=QWidget):
@@ -72,3 +74,24 @@ def cells(view: TableView):
     """A table's rows as it shows them, each by heading."""
     headings = [column.heading for _, column in view.rows.columns]
     return [{h: view.rows.text(row, n) for n, h in enumerate(headings)} for row in range(view.rows.rowCount())]
+
+
+def screens(window):
+    """Turns to each screen, and gives its name."""
+
+    def with_tabs(name):
+        QApplication.processEvents()
+        tabs = next((tabs for tabs in window.findChildren(QTabWidget) if tabs.isVisible()), None)
+        for n in range(tabs.count() if tabs else 1):
+            if tabs:
+                tabs.setCurrentIndex(n)
+            QApplication.processEvents()
+            QApplication.processEvents()
+            yield f"{name}, {tabs.tabText(n)}" if tabs else name
+
+    for title in SECTIONS:
+        window.workspace.section(title)
+        yield from with_tabs(title)
+    for title, tournament in zip(["Latest", "Earlier"], tournaments(window.session.db), strict=False):
+        window.session.tournament_wanted.emit(tournament.id)
+        yield from with_tabs(f"{title} tournament")

@@ -14,9 +14,15 @@ from tdapp.errors import Refusal
 from tdapp.store.database import Database
 
 
+def check_open(db: Database, tournament: int) -> None:
+    if db.get(Tournament, tournament).finished:
+        raise Refusal("This tournament is finished. Reopen it, on the Ratings tab, to change who played.")
+
+
 def enter_players(db: Database, tournament: int, players: Iterable[int]) -> None:
     """Add them, in no grade yet. Anyone already entered stays as they are."""
     with db.change("enter players") as change:
+        check_open(db, tournament)
         entered = {entry.player for entry in db.select(Entry, tournament=tournament)}
         new = [player for player in dict.fromkeys(players) if player not in entered]
         db.insert_all([Entry(tournament, player) for player in new])

@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from tdapp.actions.entries import check_open
 from tdapp.actions.grades import check_grading
 from tdapp.domain.events import Event
 from tdapp.domain.names import counted, listed
@@ -22,6 +23,13 @@ def next_round_of(event: Event, player: int) -> int:
 def open_round(event: Event, grade: int) -> int:
     """The round in play, or else the next to be drawn."""
     return event.current_round(grade) + (not event.outstanding(grade))
+
+
+def first_seat(event: Event, grade: int, player: int) -> int:
+    """The first round in which someone who arrives now has a game, and not a win for nothing."""
+    round = open_round(event, grade)
+    own = any(player in game.players and game.opponent for game in event.games_in(grade, round))
+    return round + (round <= event.rounds_drawn(grade) and not (own or _bye_in(event, grade, round)))
 
 
 def join_late(
@@ -81,6 +89,12 @@ def come_back(db: Database, entry_id: int, from_round: int, missed: Kind = "forf
             raise Refusal(f"{event.names[player]} has not withdrawn.")
         from_round = max(from_round, entry.withdrawn_from)
         own = {game.round: game for game in event.games if player in game.players}
+        drawn = [n for n in range(from_round, event.rounds_drawn(grade) + 1) if n not in own]
+        if sum(_bye_in(event, grade, round) is None for round in drawn) > 1:
+            raise Refusal(
+                f"The draw has no games left for {event.names[player]}. To give them back their place, choose whoever "
+                "took it, and then Substitute."
+            )
         for round in range(entry.withdrawn_from, max([from_round - 1, event.rounds_drawn(grade), *own]) + 1):
             game = own.get(round)
             if round < from_round:
@@ -103,14 +117,23 @@ def substitute(db: Database, entry_id: int, player: int, from_round: int) -> Non
     """`player` takes over the entrant's place in the draw. Each is rated on their own games."""
     with db.change("substitute") as change:
         entry, event = _entry_and_event(db, entry_id)
-        _grade_of(event, entry)
-        if any(player in game.players for game in event.games) or player == entry.player:
+        grade, own = _grade_of(event, entry), [game for game in event.games if player in game.players]
+        former = event.entry_of.get(player) if own else None
+        # Someone who has left this grade, and whose games have gone to others, can come back in.
+        free = former and former.grade == grade and not former.plays_in(from_round)
+        if player == entry.player or (own and not free) or any(g.opponent and g.round >= from_round for g in own):
             raise Refusal(f"{event.names[player]} is already in the draw.", "player")
         if entry.withdrawn_from is not None:
             come_back(db, entry_id, from_round, "excused")
             event = load_event(db, entry.tournament)
-        db.delete(*db.select(Entry, tournament=entry.tournament, player=player))
-        db.insert(Entry(entry.tournament, player, entry.grade, arrived=True, team=entry.team))
+        if former:
+            db.delete(*(game for game in own if game.round >= from_round))
+            db.update(former._replace(withdrawn_from=None))
+        else:
+            db.delete(*db.select(Entry, tournament=entry.tournament, player=player))
+            db.insert(Entry(entry.tournament, player, grade, arrived=True, team=entry.team))
+        for round in sorted(set(range(event.rounds_drawn(grade) + 1, from_round)) - {game.round for game in own}):
+            db.insert(Game(entry.tournament, grade, round, None, player, None, "excused"))
         for game in _unplayed_from(event, entry.player, from_round):
             db.update(game._replace(player=player) if game.player == entry.player else game._replace(opponent=player))
         db.update(entry._replace(withdrawn_from=min(from_round, entry.withdrawn_from or from_round)))
@@ -152,6 +175,7 @@ def free_table(db: Database, event: Event, grade: int, round: int) -> int:
 
 def _entry_and_event(db: Database, entry_id: int) -> tuple[Entry, Event]:
     entry = db.get(Entry, entry_id)
+    check_open(db, entry.tournament)
     return entry, load_event(db, entry.tournament)
 
 

@@ -106,3 +106,10 @@ def _tables_are_usual(event: Event) -> bool:
     """Whether the director has left the tables as the cut gave them."""
     usual = _first_tables([len(event.field(grade.id)) for grade in event.grades])
     return [grade.first_table for grade in event.grades] == usual[:-1]
+
+
+def grade_by_rating(event: Event, player: int) -> int:
+    """The grade of whoever is seeded next below them, or else the lowest."""
+    below = event.seeded[event.seeded.index(event.entry_of[player]) + 1 :]
+    rated = (entry for entry in below if event.before[entry.player].rating is not None)
+    return next((entry.grade for entry in rated if entry.grade), event.grades[-1].id)

@@ -61,7 +61,7 @@ def _drop_doubles(db: Database, keep: int, duplicate: int) -> None:
         event = db.get(Tournament, entry.tournament)
         if entry.grade and entries[event.id].grade and not event.finished:
             raise Refusal(f"Both records are in the grades of {event.name}. Take one of them out first.", "player")
-        db.delete(entries[entry.tournament] if has_games_in(db, duplicate, event.id) else entry)
+        db.delete(entry if has_games_in(db, keep, event.id) else entries[entry.tournament])
     db.delete(*db.select(ListEntry, player=duplicate, date={row.date for row in db.select(ListEntry, player=keep)}))
     titles = set()
     for award in sorted(db.select(Award, player=[keep, duplicate]), key=lambda award: award.date):

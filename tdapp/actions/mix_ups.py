@@ -3,7 +3,8 @@
 from tdapp.actions.field import free_table
 from tdapp.domain.events import Event
 from tdapp.domain.names import listed
-from tdapp.domain.tournaments import Game
+from tdapp.domain.slips import not_played
+from tdapp.domain.tournaments import Game, Kind
 from tdapp.errors import Refusal
 from tdapp.pairing.repair import reschedule
 from tdapp.store.database import Database
@@ -24,7 +25,7 @@ def record_wrong_opponents(db: Database, tournament: int, round: int, one: int, 
         left, other_left = first.other(one), second.other(other)
         if left is None:
             raise Refusal("Neither of them has an opponent in that round.", "other")
-        made = [_between(first, one, other), _between(second, left, other_left)]
+        made = [_between(first, one, other), _with_absences(event, _between(second, left, other_left))]
         db.update(*made)
         return _mend_future(db, event, made, [first, second])
 
@@ -45,6 +46,15 @@ def _between(game: Game, player: int, opponent: int | None) -> Game:
     return Game(*game[:4], *players, started=game.started, stage=game.stage, id=game.id)
 
 
+def _with_absences(event: Event, game: Game) -> Game:
+    """Whoever was to miss a round still misses it, whichever game of theirs now falls in it."""
+    before = {p: each.kind_for(p) for each in event.games_in(game.grade, game.round) for p in each.players}
+    kinds: list[Kind] = [kind if (kind := before.get(p)) in ("forfeit", "excused") else "bye" for p in game.players]
+    if game.opponent is None:
+        return game._replace(kind=kinds[0])
+    return game.without_result() if kinds == ["bye", "bye"] else not_played(game, *kinds)
+
+
 def _mend_future(db: Database, event: Event, made: list[Game], missed: list[Game]) -> str:
     """Where the games just made were still to come, the missed ones take their place."""
     grade, round = made[0].grade, made[0].round
@@ -62,9 +72,14 @@ def _mend_future(db: Database, event: Event, made: list[Game], missed: list[Game
     if rounds is None:
         return kept
     moved = [
-        g._replace(round=r, table=None) for g, r in zip(games, rounds, strict=True) if r != g.round or g.id in swapped
+        _with_absences(event, game._replace(round=round, table=None))
+        for game, round in zip(games, rounds, strict=True)
+        if round != game.round or game.id in swapped
     ]
     db.update(*moved)
+    for game, planned in zip(made, due, strict=True):
+        if planned and planned.started:  # with the start that the pair were due, so that starts stay even
+            db.update(game._replace(started=1 + game.players.index(planned.starter or 0)))
     for game in moved:
         if game.opponent is not None:
             db.update(game._replace(table=free_table(db, event, grade, game.round)))

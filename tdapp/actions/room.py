@@ -8,7 +8,7 @@ from pathlib import Path
 from tdapp.actions.catalogue import Request, build_report
 from tdapp.errors import Progress, Refusal, unwatched
 from tdapp.files import replacing
-from tdapp.reports.model import Report
+from tdapp.reports.model import Report, Table
 from tdapp.reports.web import web_page
 from tdapp.store.database import Database
 
@@ -16,12 +16,19 @@ SHEETS = {
     "draw-by-name": "Draw",
     "standings": "Standings",
     "teams": "Teams",
-    "results": "Results",
+    "latest-results": "Results",
     "rating-changes": "Ratings",
     "odds": "Odds",
     "prizes": "Prizes",
 }
 USUAL_SHEETS = ("draw-by-name", "standings")
+# What a phone has no width for, and the back of a hall could not read.
+_LEFT_OUT = {
+    "standings": ("Club", "Losses", "Average"),
+    "rating-changes": ("Place", "Status", "Old rating", "Games", "Against expectancy"),
+    "odds": ("Place", "Wins", "Spread"),
+    "prizes": ("With", "Notes"),
+}
 _MARK = ".tdapp-room"
 _REFRESH_SECONDS = 60
 
@@ -34,10 +41,15 @@ def room_reports(
     for n, kind in enumerate(kind for kind in SHEETS if kind in kinds):
         progress(n / len(kinds))
         try:
-            reports[kind] = build_report(db, kind, Request(tournament))
+            report = build_report(db, kind, Request(tournament, settings={"places": "3"}))
+            reports[kind] = replace(report, sections=[_without(t, _LEFT_OUT.get(kind, ())) for t in report.tables])
         except Refusal as refusal:
             reports[kind] = Report(SHEETS[kind], notes=[str(refusal)])
     return reports
+
+
+def _without(table: Table, headings: Collection[str]) -> Table:
+    return replace(table, columns=[c._replace(only="csv") if c.heading in headings else c for c in table.columns])
 
 
 def write_room_pages(reports: Mapping[str, Report], folder: Path) -> None:

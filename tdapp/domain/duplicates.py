@@ -1,5 +1,6 @@
 """Records that may be one person. These are only ever suggestions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -16,6 +17,7 @@ SAME, SPELLING, TURNED, SHORTENED, RESPELT = REASONS = (
     "a shorter form of the name",
     "two letters apart",
 )
+_FIGURES = re.compile(r"\d+")  # a number is there to tell two people apart
 _LONG_WORD = 7  # in a shorter one, two letters make another name
 _NEIGHBOURS = 5  # of each name in a group, so that a crowd of namesakes does not give every pair of them
 
@@ -68,6 +70,8 @@ def _keys(name: str) -> Iterator[str]:
 
 
 def _likeness(name: str, other: str) -> str:
+    if _FIGURES.findall(name) != _FIGURES.findall(other):
+        return ""
     edits = OSA.distance(name_key(name), name_key(other), score_cutoff=2)
     short, long = _words(name), _words(other)
     if len("".join(short)) > len("".join(long)):

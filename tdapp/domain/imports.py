@@ -9,4 +9,5 @@ class Imported(NamedTuple):
     date: dt.date
     source: str
     tournament: int | None = None  # None for a list
+    written: int = 0  # when one of our own files was last changed, in Unix time
     id: int = 0

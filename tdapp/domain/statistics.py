@@ -24,7 +24,7 @@ class Field(NamedTuple):
 
     event: Event
     table: Sequence[Standing]
-    expected: Mapping[int, float]  # over the games played, for players with a rating
+    expected: Mapping[int, float]  # over the games played, for players who have an expectancy
 
 
 class Contest(NamedTuple):

@@ -86,6 +86,7 @@ class FileEvent:
     high_words: list[HighWord] = field(default_factory=list)
     published: list[PublishedResult] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)  # other fields of `Tournament`
+    written: int = 0  # see `Imported`
     _numbers: dict[tuple[str, int], int] = field(default_factory=dict)
     _sizes: Counter[int] = field(default_factory=Counter)
 

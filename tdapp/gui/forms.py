@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QWidget
 
 from tdapp.errors import Refusal
+from tdapp.gui.dates import DateField
 from tdapp.gui.widgets import Handler, Notice, button, column, label, panel, scrolling
 
 Field = TypeVar("Field", bound=QWidget)
@@ -55,13 +56,18 @@ class Form(QDialog):
     def ask(self, submit: Handler, letters_wide: int = 66) -> None:
         """Show the form, without blocking. `submit` reads the fields and does the action."""
         self._submit = submit
-        width = self.fontMetrics().averageCharWidth() * letters_wide
+        self._fit(self.fontMetrics().averageCharWidth() * letters_wide)
+        next(iter(self.fields.values()), self.confirm).setFocus()
+        self.open()
+
+    def _fit(self, width: int) -> None:
+        width = max(width, self._body.minimumSizeHint().width() + 32)
         height = max(self._body.heightForWidth(width - 32), self._body.minimumSizeHint().height())
         height = height if self._body.hasHeightForWidth() else self._body.sizeHint().height()
         room = self.screen().availableSize() - QSize(40, 60)
-        self.resize(QSize(width, height + 6 * self.fontMetrics().height() + 40).boundedTo(room))
-        next(iter(self.fields.values()), self.confirm).setFocus()
-        self.open()
+        height += 0 if self.notice.isHidden() else self.notice.heightForWidth(width - 32)
+        size = QSize(width, height + 6 * self.fontMetrics().height() + 40)
+        self.resize((size.expandedTo(self.size()) if self.isVisible() else size).boundedTo(room))
 
     def refuse(self, refusal: Refusal) -> None:
         if problem := self._problems.get(refusal.field):
@@ -70,12 +76,16 @@ class Form(QDialog):
             self.fields[refusal.field].setFocus()
         else:
             self.notice.say(str(refusal), "refusal")
+        self._fit(self.width())
 
     def _on_confirm(self) -> None:
         self.notice.say("")
         for problem in self._problems.values():
             self._form.setRowVisible(problem, False)
         try:
+            for date in self.findChildren(DateField):
+                if date.isVisibleTo(self):
+                    date.check(next((field for field, widget in self.fields.items() if widget is date), ""))
             self._submit()
         except Refusal as refusal:
             self.refuse(refusal)

@@ -60,6 +60,10 @@ class Job(QObject):
         self._timer.timeout.connect(self._on_tick)
         self._timer.start()
 
+    @property
+    def running(self) -> bool:
+        return self._timer.isActive()
+
     def cancel(self) -> None:
         """Stop the work at its next report of progress. If it finishes first, it counts."""
         self._task.cancelled = True

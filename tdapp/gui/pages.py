@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -102,6 +103,7 @@ class Tabs(QTabWidget):
             layout.setContentsMargins(0, 10, 0, 0)
             self.addTab(holder, title)
         self.currentChanged.connect(self._on_turn)
+        self.tabBarClicked.connect(self._on_click)
 
     def page(self, title: str) -> Any:
         """Turn to a page, and give it."""
@@ -113,6 +115,11 @@ class Tabs(QTabWidget):
         super().showEvent(event)
         with _reported():
             self._on_turn()
+
+    def _on_click(self, index: int) -> None:
+        """Once the click has been dealt with, so that typing goes to the page and not to the bar."""
+        if index >= 0:
+            QTimer.singleShot(0, self, lambda: self.page(self.titles[self.currentIndex()]).setFocus())
 
     def _on_turn(self) -> None:
         title, layout = self.titles[self.currentIndex()], self.currentWidget().layout()

@@ -142,7 +142,7 @@ def restore(window: "MainWindow", session: Session) -> None:
         for backup in found
     ]
     table.show_table(Table([Column("Made"), Column("Why"), Column("Last change in it")], rows, keys=range(len(rows))))
-    table.select_keys([0])
+    table.select_keys([n for n, backup in enumerate(found) if backup.path.parent == own][:1])
     table.setMinimumHeight(8 * table.verticalHeader().defaultSectionSize())
     table.opened.connect(form.confirm.click)
 

@@ -104,10 +104,12 @@ def _style_sheet(c: Colours, points: float) -> str:
         QPushButton::menu-indicator {{ subcontrol-position: right center; right: 7px; }}
         QLineEdit {{ background: {c.base}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px 6px; }}
         QLineEdit:focus {{ border: 2px solid {c.accent}; padding: 3px 5px; }}
+        QLineEdit[role=problem] {{ background: {c.problem}; border: 2px dashed {c.problem_text}; padding: 3px 5px; }}
         QLineEdit:disabled {{ background: {c.window}; }}
         QLineEdit[role=large] {{ font-size: {points * 1.4}pt; }}
         QComboBox, QAbstractSpinBox {{ min-height: {points * 4 / 3 + 12:.0f}px; }}
         QComboBox {{ padding: 0 8px; }}
+        QComboBox:focus {{ background: {c.selected}; }}
         QCheckBox::indicator, QAbstractItemView::indicator {{
             width: {points * 1.4:.0f}px; height: {points * 1.4:.0f}px;
             background: {c.base}; border: 1px solid {c.quiet}; border-radius: 3px; }}
@@ -122,10 +124,11 @@ def _style_sheet(c: Colours, points: float) -> str:
         QTabBar::tab {{ padding: 7px 14px; color: {c.quiet}; border-bottom: 3px solid transparent; }}
         QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
         QTabBar::tab:hover, QTabBar::tab:focus {{ background: {c.info}; }}
-        #sidebar, #sidebar QListWidget {{ background: {c.sidebar}; border: none; outline: none; }}
-        #sidebar QLabel {{ color: #ffffff; }}
-        #sidebar QLabel[role=quiet] {{ color: #b4cdc7; }}
-        #sidebar QListWidget::item {{ color: #dceae6; padding: 0 8px; border-left: 4px solid transparent; }}
-        #sidebar QListWidget::item:selected {{ color: #ffffff; background: #2a5a52; border-left-color: #f0c96a; }}
-        #sidebar QListWidget::item:focus {{ background: #37736a; }}
+        #sections, #sections QListWidget {{ background: {c.sidebar}; border: none; outline: none; }}
+        #sections QPushButton:focus {{ border-color: #f0c96a; }}
+        #sections QLabel {{ color: #ffffff; }}
+        #sections QLabel[role=quiet] {{ color: #b4cdc7; }}
+        #sections QListWidget::item {{ color: #dceae6; padding: 0 8px; border-left: 4px solid transparent; }}
+        #sections QListWidget::item:selected {{ color: #ffffff; background: #2a5a52; border-left-color: #f0c96a; }}
+        #sections QListWidget::item:focus {{ background: #37736a; }}
     """

@@ -1,16 +1,15 @@
 """Small controls and layouts that every screen uses. Each control gets an accessible name, and text stays plain."""
 
-import datetime as dt
 import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
-from PySide6.QtCore import QDate, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
-    QDateEdit,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -28,6 +27,7 @@ from PySide6.QtWidgets import (
 from tdapp.errors import Refusal
 
 STRETCH = None
+_UNDO_KEYS = ("Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z")
 Item = QWidget | QLayout | None
 Handler = Callable[[], object]
 
@@ -42,8 +42,18 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     return widget
 
 
+class _Button(QPushButton):
+    """Enter presses the button that has the focus. Qt's own way would also make a dialog's first button its default."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
 def button(text: str, on_click: Handler | None = None, primary: bool = False) -> QPushButton:
-    widget = QPushButton(text)
+    widget = _Button(text)
     widget.setAccessibleName(text.replace("&", "").rstrip("…"))
     widget.setProperty("role", "primary" if primary else "")
     widget.setAutoDefault(False)
@@ -264,6 +274,14 @@ class TextField(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
 
+    def event(self, event: QEvent) -> bool:
+        """Qt keeps Undo, Redo and (on Linux) Ctrl+E for the text. They are the window's, unless there is typing."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence(event.keyCombination()).toString()
+            if keys == "Ctrl+E" or (keys in _UNDO_KEYS and not (self.text() and self.isModified())):
+                return False
+        return super().event(event)
+
 
 def search_box(name: str, hint: str, on_change: Handler) -> TextField:
     box = TextField(name, hint=hint)
@@ -280,7 +298,7 @@ class NumberField(TextField):
         self.field = field
 
     def number(self) -> float | None:
-        text = self.text().strip().replace("−", "-").replace("½", ".5")
+        text = self.text().strip().lstrip("$£€").replace("−", "-").replace("½", ".5")
         try:
             if text and not abs(float(text)) < 1e9:
                 raise ValueError(text)
@@ -307,23 +325,6 @@ def counter(name: str, value: int, least: int, most: int) -> QSpinBox:
     widget.setValue(value)
     widget.setAccessibleName(name)
     return widget
-
-
-class DateField(QDateEdit):
-    def __init__(self, name: str, date: dt.date | None = None) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setCalendarPopup(True)
-        self.setDisplayFormat("d MMM yyyy")
-        self.setKeyboardTracking(False)
-        self.set_value(date or dt.date.today())
-
-    def value(self) -> dt.date:
-        date = self.date()
-        return dt.date(date.year(), date.month(), date.day())
-
-    def set_value(self, date: dt.date) -> None:
-        self.setDate(QDate(date.year, date.month, date.day))
 
 
 def whole_numbers(text: str, field: str) -> list[int]:

@@ -38,7 +38,7 @@ class Workspace(Page):
         heading = column(label("tdapp", "title"), label(session.db.name, "quiet"), margin=12)
         foot = column(button("Print…", on_print), button("Export…", on_export), self._rules, margin=12)
         self._sidebar = panel(column(heading, self._list, foot))
-        self._sidebar.setObjectName("sidebar")
+        self._sidebar.setObjectName("sections")
         self.area = scrolling(panel(column(self._stack, margin=14)))
         self.setLayout(layout := row(self._sidebar, self.area))
         layout.setSpacing(0)

@@ -39,6 +39,8 @@ def _candidates(players: int, games: int) -> Iterator[list[int]]:
     for size in range(SMALLEST_GRADE, players + 1):
         count = players // size
         yield [players // count + (n < players % count) for n in range(count)]
+        pairs = players // 2  # and with at most one odd grade
+        yield [2 * (pairs // count + (n < pairs % count)) + (n == count - 1) * (players % 2) for n in range(count)]
     whole = [size for size in range(SMALLEST_GRADE, games + 2) if games % cycle_length(size) == 0]
     for small, large in combinations_with_replacement(whole, 2):
         for larges in range(max(0, players // large - small - 2), players // large + 1):

@@ -1,6 +1,5 @@
 """Ratings and expectancies for an event as it stands."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -73,15 +72,8 @@ def expectancies(event: Event, so_far: bool = False) -> dict[int, Expectancy]:
 
 
 def expected_so_far(event: Event, after_round: int | None = None) -> dict[int, float]:
-    """Rated players' expected wins over the games that they have played, for prizes and statistics.
-
-    A newcomer stands at their performance, so that meeting one does not put anybody out of the contest.
-    """
+    """For prizes and statistics: the expected wins that the sheet of rating changes shows."""
     if after_round is not None:
         event = replace(event, games=tuple(game for game in event.games if game.round <= after_round))
-    rated, met = rate_event(replace(event, joined=()) if event.joined else event), defaultdict(list)
-    for player, opponent, _ in played(event.games):
-        met[player].append(rated[opponent].as_opponent)
-        met[opponent].append(rated[player].as_opponent)
-    ratings = {player: event.before[player].rating for player in met}
-    return {p: expected_wins(event.rules, own, met[p]) for p, own in ratings.items() if own is not None}
+    rated = rate_event(replace(event, joined=()) if event.joined else event)
+    return {player: each.expected for player, each in rated.items() if each.expected is not None}

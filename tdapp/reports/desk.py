@@ -60,6 +60,7 @@ def result_slips(event: Event, part: Part = WHOLE) -> Report:
             for player in sorted(game.players, key=lambda player: player != game.starter)
         ]
         heading = f"Round {game.round}" + (f", table {game.table}" if game.table else "")
+        heading += f": {game.stage}" * bool(game.stage)
         return Table(columns, rows, heading, lead=f"{event.tournament.name} · {grade_title(grade)}", look="form")
 
     blank = Table(columns, [[None] * len(columns)] * 2, "Round ____, table ____", look="form")

@@ -58,6 +58,23 @@ def results_report(event: Event, part: Part = WHOLE) -> Report:
     return sheet(event, f"Results of round {part.round}" if part.round else "Results", tables)
 
 
+def latest_results(event: Event, part: Part = WHOLE) -> Report:
+    """Each grade's last round in which there is a result."""
+    tables = []
+    for grade in part.grades(event):
+        if round := part.round or max(event.rounds_begun(grade.id), default=0):
+            table = desk_table(event, event.games_in(grade.id, round))
+            columns = [
+                _TABLE,
+                _ROUND._replace(only="csv"),
+                Column("Player"),
+                Column("Result", "number"),
+                Column("Opponent"),
+            ]
+            tables.append(Table(columns, list(table.rows), f"{grade_title(grade)}, round {round}"))
+    return sheet(event, "Latest results", tables, [] if tables else ["There are no results yet."])
+
+
 def desk_table(event: Event, games: Sequence[Game]) -> Table:
     """The narrow list beside the director's entry fields. The keys are games."""
 

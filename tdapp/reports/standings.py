@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from tdapp.domain.events import Event
+from tdapp.domain.stages import is_knock_out, matches, tally
 from tdapp.domain.standings import Side, Standing, standings
 from tdapp.domain.tournaments import Grade
-from tdapp.reports.model import Cell, Column, Report, Shown, Table
+from tdapp.reports.model import Cell, Column, Report, Shown, Table, halves
 from tdapp.reports.sheets import GRADE, NAME, PLACE, WHOLE, Part, grade_title, place_cell, progress_note, sheet
 
 WINS = Column("Wins", "wins")
@@ -34,9 +35,20 @@ def _standings_table(event: Event, grade: Grade, after_round: int | None) -> Tab
         for s in table
     ]
     heading = f"{grade_title(grade)}, {progress_note(event, grade, after_round)}"
-    return Table(
-        columns, rows, heading, _highs(event, grade, after_round), keys=[s.player for s in table], opens="player"
-    )
+    notes = [*_finals(event, grade, table), *_highs(event, grade, after_round)]
+    return Table(columns, rows, heading, notes, keys=[s.player for s in table], opens="player")
+
+
+def _finals(event: Event, grade: Grade, table: Sequence[Standing]) -> list[str]:
+    """The score of each knock-out match, the latest first."""
+    games, record = event.games_in(grade.id), {s.player: s.record for s in table}
+    notes = []
+    for stage in filter(is_knock_out, dict.fromkeys(game.stage for game in reversed(games))):
+        for pair in matches(games, stage):
+            wins = sorted(((tally(record.get(player, ()), stage), player) for player in pair), reverse=True)
+            if any(won for (won, _), _ in wins):
+                notes.append(f"{stage}: {', '.join(f'{event.names[p]} {halves(won)}' for (won, _), p in wins)}.")
+    return [" ".join(notes)] if notes else []
 
 
 def _highs(event: Event, grade: Grade, after_round: int | None) -> list[str]:

@@ -37,8 +37,9 @@ tr:nth-child(even) td{background:var(--stripe)}.t{text-align:left}.who{position:
 .form{break-inside:avoid}
 svg{display:block;overflow:visible}polyline{fill:none;stroke-linejoin:round}circle{fill:transparent}
 .desk{max-width:100%}.phone{display:none;width:100%}
-@media screen and (max-width:40rem){body{padding:.6rem}th,td{padding:.4rem .35rem}table,.wall table{font-size:.92rem}
-td.who{white-space:normal;overflow-wrap:anywhere;min-width:8.5rem}.desk{display:none}.phone{display:block}}
+@media screen and (max-width:40rem){body{padding:.6rem}th,td{padding:.4rem .3rem}table,.wall table{font-size:.9rem}
+th{font-size:.75rem}td.t{white-space:normal}td.who{overflow-wrap:anywhere;min-width:6.5rem}nav a{padding:.4rem .6rem}
+.desk{display:none}.phone{display:block}}
 @media print{nav{display:none}body{font-size:10pt;padding:0}.scroll{overflow:visible}svg{max-width:100%}
 td{white-space:pre-line}h2{break-after:avoid}tr{break-inside:avoid}section+.page{break-before:page}}
 """

@@ -73,10 +73,11 @@ def has_games_in(db: Rows, player: int, tournament: int) -> bool:
 
 
 def both_played_in(db: Rows, one: int, other: int) -> Iterator[int]:
-    """The tournaments that show these to be two people: both have games on the draw, or both have published games."""
+    """The tournaments that show these to be two people: both are in one round, or both have published games."""
     both = "SELECT tournament FROM {0} WHERE player = ?1 {1} INTERSECT SELECT tournament FROM {0} WHERE player = ?2 {1}"
     for (id,) in db.execute(both.format("published_result", "AND games"), [one, other]).fetchall():
         yield id
+    rounds = "SELECT round FROM game WHERE tournament = ?3 AND {} IN (+player, +opponent)"
     for (id,) in db.execute(both.format("entry", ""), [one, other]).fetchall():
-        if has_games_in(db, one, id) and has_games_in(db, other, id):
+        if db.execute(f"{rounds.format('?1')} INTERSECT {rounds.format('?2')}", [one, other, id]).fetchone():
             yield id

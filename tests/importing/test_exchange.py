@@ -89,6 +89,22 @@ def test_a_corrected_file_replaces_the_first_and_the_first_cannot_come_back(offi
     assert ratings(officer) == ratings(theirs)
 
 
+def test_an_older_file_that_arrives_late_needs_leave(officer, director, bring, tmp_path):
+    theirs = director()
+    desk = hold(theirs, old := tmp_path / "1.tdapp", "Ana Reid", "Ben Shaw")
+    with closing(sqlite3.connect(old)) as file, file:
+        file.execute("UPDATE _journal SET at = '2026-03-07 18:00:00+13:00'")
+    desk.play(1, "Ana Reid", 300, "Ben Shaw", 400, correct=True)
+    export_tournament(theirs, desk.id, tmp_path / "2.tdapp")
+    bring(officer, tmp_path / "2.tdapp")
+    with pytest.raises(Unsettled, match=r"from 2\.tdapp, which is newer"):
+        bring(officer, old)
+    bring(officer, old, replace=True)
+    assert officer.journal.latest().reason == (
+        "Test Open had Ana Reid 300, Ben Shaw 400. In its place it has Ana Reid 400, Ben Shaw 300."
+    )
+
+
 def test_a_rename_and_a_merge_in_between(officer, director, bring, tmp_path):
     theirs, known = director(), ids(officer)
     hold(theirs, tmp_path / "t.tdapp", "Ana Reid", "M Lee")

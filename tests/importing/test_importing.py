@@ -9,6 +9,7 @@ from tdapp.actions.exporting import export_list
 from tdapp.actions.importing.applying import preview
 from tdapp.actions.importing.choices import Choices, Unsettled
 from tdapp.actions.importing.reading import read_sources
+from tdapp.actions.merging import merge_players
 from tdapp.actions.players import add_player, change_player
 from tdapp.domain.careers import ListEntry, PublishedResult
 from tdapp.domain.players import Player
@@ -65,6 +66,19 @@ def test_a_list_and_results_together_are_one_undoable_step(db, bring, write):
 def test_a_date_that_the_results_do_not_need_is_the_list_s(db, bring, write):
     bring(db, write("h.csv", *HISTORY), write("l.csv", *LIST), date=dt.date(2025, 12, 31))
     assert {entry.date for entry in db.select(ListEntry)} == {dt.date(2025, 12, 31)}
+
+
+def test_a_name_misspelt_in_one_round_is_queried_and_can_be_merged_later(listed, bring, write):
+    path = write("r.csv", *MATCH[:-1], MATCH[-1].replace("Ana Reid", "Ana Ried"))
+    with pytest.raises(Unsettled, match="Ana Ried is not a known name, but is close to Ana Reid"):
+        bring(listed, path, date=DAY)
+    bring(listed, path, date=DAY, accept_new=True)
+    merge_players(listed, ids(listed)["Ana Reid"], ids(listed)["Ana Ried"])
+    assert ratings(listed) == AFTER
+
+
+def test_a_date_that_has_not_come_is_pointed_out(listed, bring, write):
+    assert "has not come yet" in bring(listed, write("r.csv", *MATCH), date=dt.date(2152, 7, 6)).notes[0]
 
 
 def test_regrading_can_be_added_and_outlives_a_correction(listed, bring, write):

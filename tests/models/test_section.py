@@ -29,7 +29,7 @@ def finished(qtbot):
 def test_a_models_list_stands_beside_the_official_one_and_follows_its_settings(demo, open_tab, finished):
     tab = open_tab(demo, "Ratings")
     choose(tab, "Model", "Elo")
-    assert finished(tab).title == "Elo ratings" and "official top 10" in words(tab)
+    assert finished(tab).title == "Elo ratings" and "top 10 by official rating" in words(tab)
     click(tab, "Settings")
     fill(dialog(tab), "Starting rating", "-4")
     click(dialog(tab), "Save")

@@ -68,6 +68,20 @@ def test_sampling_agrees_with_the_fit(model, within):
     assert fit.gap(fit.players[:1], fit.players[1:2], END)[1] == approx((draws[:, 0] - draws[:, 1]).std(), rel=0.15)
 
 
+def test_sampling_the_latest_games_gives_the_chances_that_sampling_them_all_does(monkeypatch):
+    games = circuit(40, 20, 16)[0]
+    fit = WholeHistory().solve(games)
+
+    def stronger():
+        draws = sample(fit, int(games.day[-1]), 1000).ratings
+        return (draws[:, :, None] > draws[:, None, :]).mean(axis=0)
+
+    whole = stronger()
+    monkeypatch.setattr("tdapp.analysis.whole_history.sampling.MOST_GAMES", len(games) // 2)
+    apart = abs(stronger() - whole)
+    assert 0 < apart.mean() < 0.02 and apart.max() < 0.12
+
+
 @pytest.mark.parametrize(("model", "within"), [(WholeHistory(), 0.01), (WinsOnly(), 0.03)])
 def test_walking_forward_predicts_as_a_fresh_fit_does(model, within):
     games = circuit(40, 20, 16)[0]

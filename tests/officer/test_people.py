@@ -227,7 +227,8 @@ def test_the_reports_on_the_command_line(file_db, tmp_path):
         return read_csv(tmp_path / "out.csv")
 
     assert [row["New rating"] for row in report("player", "--player", "ana")] == ["1541", "1534", "1500"]
-    sizes = {"ledger": 3, "games": 14, "head-to-head": 14, "players": 16, "clubs": 1, "duplicates": 1, "order": 2}
+    sizes = {"ledger": 3, "games": 14, "head-to-head": 14, "players": 16, "clubs": 1, "order": 2}
+    assert ["Ana", "Anna"] in [[row["Name"], row["Other name"]] for row in report("duplicates")]
     assert {kind: len(report(kind, "--player", "Ana")) for kind in sizes} == sizes
     assert [row["Name"] for row in report("players", "--club", "=1+1")] == ["Anna"]
     assert report("audit", "--set", "find=anna")[0]["Change"] == "Add player Anna"

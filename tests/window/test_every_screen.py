@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
-    QApplication,
     QComboBox,
     QHeaderView,
     QLabel,
@@ -16,14 +15,13 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QSlider,
     QTabBar,
-    QTabWidget,
     QWidget,
 )
 
 from tdapp.actions.tournaments import create_tournament
 from tdapp.gui.theme import apply_theme, preferences
-from tdapp.gui.workspace import SECTIONS
 from tdapp.store.events import tournaments
+from tests.driving import screens
 
 CONTROLS = (
     QAbstractButton,
@@ -35,27 +33,6 @@ CONTROLS = (
     QSlider,
     QTabBar,
 )
-
-
-def screens(window):
-    """Turns to each screen, and gives its name."""
-
-    def with_tabs(name):
-        QApplication.processEvents()
-        tabs = next((tabs for tabs in window.findChildren(QTabWidget) if tabs.isVisible()), None)
-        for n in range(tabs.count() if tabs else 1):
-            if tabs:
-                tabs.setCurrentIndex(n)
-            QApplication.processEvents()
-            QApplication.processEvents()
-            yield f"{name}, {tabs.tabText(n)}" if tabs else name
-
-    for title in SECTIONS:
-        window.workspace.section(title)
-        yield from with_tabs(title)
-    for tournament in tournaments(window.session.db)[:2]:
-        window.session.tournament_wanted.emit(tournament.id)
-        yield from with_tabs(tournament.name)
 
 
 def faults(window):

@@ -2,9 +2,10 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from tdapp.actions.draws import draw_round_robin
+from tdapp.actions.room import SHEETS, room_reports
 from tdapp.actions.tournaments import change_tournament
-from tdapp.gui.room.display import MOST_ROWS
-from tdapp.store.events import load_event
+from tdapp.gui.room.display import MOST_ROWS, slides_of
+from tdapp.store.events import load_event, tournaments
 from tests.driving import cells, choose, click, dialog, fill, pick, press, words
 from tests.support import Desk
 
@@ -142,6 +143,12 @@ def test_the_room_follows_each_result(desk, tab, qtbot, tmp_path, monkeypatch):
     assert ("+217" in html, "&lt;b&gt;Ben" in html, "<b>Ben" in html) == (True, True, False)
     qtbot.keyClick(display, " ")
     assert not display.timer.isActive()
+
+
+def test_the_room_gets_the_latest_round_and_few_columns(demo):
+    sheets = room_reports(demo, tournaments(demo)[0].id, SHEETS)
+    assert all(len(slide.rows[0]) <= 5 for slide in slides_of(sheets.values()))
+    assert [table.heading for table in sheets["latest-results"].tables] == [f"Grade {g}, round 4" for g in "ABC"]
 
 
 def test_the_rooms_pages_leave_other_pages_alone(desk, tab, qtbot, tmp_path):

@@ -7,7 +7,7 @@ from tdapp.reports.field import entries_report, grades_report
 from tdapp.reports.model import Report
 from tdapp.reports.prizes import high_words_report, prize_list, statistics_report, teams_report
 from tdapp.reports.rating_changes import expectancies_report, rating_changes
-from tdapp.reports.results import results_report
+from tdapp.reports.results import latest_results, results_report
 from tdapp.reports.sheets import Part
 from tdapp.reports.standings import cross_table, standings_report
 from tdapp.reports.tournaments import tournaments_report
@@ -23,6 +23,7 @@ KINDS = [
     sheet_kind("entries", "Entries", entries_report),
     sheet_kind("grades", "Grades", grades_report),
     sheet_kind("results", "Results", results_report),
+    sheet_kind("latest-results", "Latest results", latest_results),
     sheet_kind("teams", "Team totals", teams_report),
     sheet_kind("statistics", "Statistics", statistics_report),
     sheet_kind("high-words", "High words", high_words_report),

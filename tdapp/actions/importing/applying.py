@@ -158,6 +158,8 @@ def _parts(db: Database, batch: Sequence[Contents], choices: Choices, outcome: O
     for part in parts:
         if not 1900 <= part.date.year <= 2200:
             raise Refusal(f"{part.contents.source}: check the year, {part.date.year}.", "date")
+    if early := [f"{part.contents.source} ({part.date})" for part in parts if part.date > today + _A_DAY]:
+        outcome.notes.append(f"Check the date of {listed(early, most=3)}: it has not come yet.")
     return parts
 
 

@@ -4,13 +4,16 @@ import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from itertools import islice
 from pathlib import PurePath
+from typing import cast
 
 from tdapp.actions.importing.choices import Choices, Item, Outcome
 from tdapp.actions.tournaments import MOST_ROUNDS, change_tournament, create_tournament
 from tdapp.domain.careers import PublishedResult
 from tdapp.domain.imports import Imported
 from tdapp.domain.names import counted, listed, name_key, plain
+from tdapp.domain.players import Player
 from tdapp.domain.tournaments import Entry, Game, Grade, Tournament
 from tdapp.errors import Refusal
 from tdapp.formats.contents import FileEvent, Person, Problem
@@ -18,6 +21,8 @@ from tdapp.rating.ledger import already_published
 from tdapp.store.database import Database
 
 Fact = tuple[object, ...]
+_REPLACES = "; replaces the published figures"
+_MOST_CORRECTIONS = 3  # that are named
 _OFFICERS = ("major", "joined")  # settings that a corrected file does not overrule
 
 
@@ -69,15 +74,19 @@ class Day:
         result = self._verdict(event, old, same, facts.total(), mark) if old else "Added"
         if old and result.startswith("Skipped"):
             result += self._against_published(old, games) if same else ""
+            if result.endswith(_REPLACES):
+                result = f"Already here as {old.name}{_REPLACES}"
             outcome.items.append(item(event, self.date, result))
             return
         # Only our own files say who was regraded, so another's correction must not undo it.
         regraded = self._db.select(Entry, tournament=old.id, regraded=True) if old and not event.settings else []
+        if old and games:
+            self._note_corrections(old, facts)
         tournament = self._place(event, old, games)
         self._fill(tournament, event, ids, games, published)
         again = self._db.select(Entry, tournament=tournament.id, player=[entry.player for entry in regraded])
         self._db.update(*(entry._replace(regraded=True) for entry in again))
-        self._db.insert(Imported(mark, self.date, event.source, tournament.id))
+        self._db.insert(Imported(mark, self.date, event.source, tournament.id, event.written))
         self._hold(tournament.id, facts)
         self._names[plain(tournament.name)] = tournament.id
         self._fresh[tournament.id] = event.source, len(outcome.items)
@@ -85,6 +94,21 @@ class Day:
         result += self._against_published(tournament, games) if games else ", as published"
         outcome.items.append(item(event, self.date, result)._replace(what=tournament.name))
         outcome.tournaments.append(tournament.id)
+
+    def _note_corrections(self, old: Tournament, facts: Counter[Fact]) -> None:
+        """In the summary, and as the audit trail's reason, since there every game is deleted and added again."""
+        db, held = self._db, _facts(self._db.select(Game, tournament=old.id), [])
+
+        def said(results: Counter[Fact]) -> str:
+            sides = [zip(fact[::2], fact[1::2], strict=True) for fact in islice(results, _MOST_CORRECTIONS)]
+            each = [", ".join(f"{db.get(Player, cast(int, who)).name} {score}" for who, score in two) for two in sides]
+            return "; ".join(each + [f"{len(results) - len(each)} more"] * (len(results) > len(each))) or "nothing"
+
+        if held and held != facts:
+            note = f"{old.name} had {said(held - facts)}. In its place it has {said(facts - held)}."
+            self._outcome.notes.append(note)
+            with db.change("", reason=note):
+                pass
 
     def _seen(self, mark: str) -> bool:
         return self._db.count(Imported, fingerprint=mark, date=self.date) > 0
@@ -117,7 +141,8 @@ class Day:
     def _verdict(self, event: FileEvent, old: Tournament, same: bool, size: int, mark: str) -> str:
         db, outcome, replace = self._db, self._outcome, self._choices.replace
         # A director's corrected file needs no asking, but a tournament that was run in this database does.
-        corrected = old.uuid == event.settings.get("uuid") and db.count(Imported, tournament=old.id) > 0
+        imports = db.select(Imported, tournament=old.id) if old.uuid == event.settings.get("uuid") else []
+        corrected = bool(imports) and event.written >= imports[-1].written
         repeat = self._seen(mark) and not self._choices.regraded
         if same and (repeat or old.id in self._fresh or not (replace or corrected)):
             return f"Skipped: already here as {old.name}"
@@ -134,7 +159,8 @@ class Day:
         if old.finished and not db.count(Entry if event.games else PublishedResult, tournament=old.id):
             return "Added"
         if not corrected:
-            outcome.conflicts.append(f"{event.source}: {old.name}, {old.date}, is already here with other results.")
+            how = f"from {imports[-1].source}, which is newer" if imports else "with other results"
+            outcome.conflicts.append(f"{event.source}: {old.name}, {old.date}, is already here {how}.")
         return "Replaces the earlier version"
 
     def _place(self, event: FileEvent, old: Tournament | None, games: list[Game]) -> Tournament:
@@ -216,7 +242,7 @@ class Day:
             if not db.count(PublishedResult, tournament=id) + db.count(Entry, tournament=id):
                 db.delete(emptied := db.get(Tournament, id))
                 self._names.pop(plain(emptied.name), None)
-        return "; replaces the published figures"
+        return _REPLACES
 
 
 def _check_distinct(event: FileEvent, ids: Mapping[int, int], games: list[Game]) -> None:

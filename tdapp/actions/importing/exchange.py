@@ -57,6 +57,8 @@ def _read(contents: Contents, db: Database) -> None:
     contents.others = list(people.values())
     contents.rules = _rules(db)
 
+    last_change = db.journal.latest()
+    written = int(dt.datetime.fromisoformat(last_change.at).timestamp()) if last_change else 0
     parts = [_by_first(checked_rows(db, kind)) for kind in (Grade, Entry, Game, HighWord, PublishedResult)]
     for tournament in sorted(checked_rows(db, Tournament), key=lambda t: (t.date, t.position)):
         grades, entries, games, words, published = (part[tournament.id] for part in parts)
@@ -66,7 +68,7 @@ def _read(contents: Contents, db: Database) -> None:
         event.entries = {entry.player: entry for entry in entries}
         event.people = {row.player: people[row.player] for row in entries + published}
         event.rows = dict.fromkeys(event.people, 0)
-        event.high_words, event.published, event.settings = words, published, settings
+        event.high_words, event.published, event.settings, event.written = words, published, settings, written
         _check(event, games)
         for game in sorted(games, key=lambda game: (game.round, game.id)):
             contents.add_game(event, game._replace(id=0), contents.source)

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, partial
 
 from tdapp.actions.importing.choices import Choices, Outcome, Question, Who
 from tdapp.actions.players import clubs, keep_as_alias, new_player
@@ -14,6 +14,7 @@ from tdapp.formats.tou import NAME_WIDTH
 from tdapp.store.database import Database
 
 _BRACKETED = re.compile(r"(.+) \(([^()]+)\)?")
+Rounds = dict[str, set[tuple[int, int]]]  # by name, each tournament and round
 _SHORTEST_NEAR = 5  # Ana and Ann are not a misspelling of each other
 
 
@@ -53,13 +54,14 @@ class Names:
         found = {person: ids[0] for person in everyone if (ids := self.identified(person))}
         taken = {id: person for person, id in found.items()}
         present = set(taken).union(*(self._named(person.name) for person in everyone - found.keys()))
+        near = partial(self._near, present=present, rounds=cache(partial(_rounds_played, contents)))
         namesakes: dict[str, list[Person]] = defaultdict(list)
         for person in everyone:
             namesakes[name_key(person.name)].append(person)
         for person, row in wanted.items():
             if person not in found:
                 others = [other for other in namesakes[name_key(person.name)] if _distinct(person, other)]
-                id = self._decide(Problem(contents.source, row, ""), person, others, taken, present)
+                id = self._decide(Problem(contents.source, row, ""), person, others, taken, near)
                 found[person] = id
                 taken.setdefault(id, person)
                 present.add(id)
@@ -86,7 +88,12 @@ class Names:
         del self._players[duplicate]
 
     def _decide(
-        self, at: Problem, person: Person, others: list[Person], taken: Mapping[int, Person], present: set[int]
+        self,
+        at: Problem,
+        person: Person,
+        others: list[Person],
+        taken: Mapping[int, Person],
+        near: Callable[[str], list[int]],
     ) -> int:
         name, bearers = person.name, self._named(person.name)
         if person.nth > 1:
@@ -99,7 +106,7 @@ class Names:
         if len(free) > 1:
             cause, namesakes = f"{name} could be", name_key(name) in self._by_key
         elif not free:
-            cause, free = f"{name} is not a known name, but is close to", self._near(name, present)
+            cause, free = f"{name} is not a known name, but is close to", near(name)
         elif at_club or free[0] in taken or not (others or (person.uuids and person.club and self._club_of(free[0]))):
             if person.uuids:
                 self._outcome.notes.append(f"{at.where}: {name} was added there too, and is taken as the same person.")
@@ -157,11 +164,15 @@ class Names:
             return [id for id in self._by_key.get(cut, []) if id not in self._by_cut.get(cut, ())]
         return self._by_cut.get(key, [])
 
-    def _near(self, name: str, present: set[int]) -> list[int]:
-        if len(present) == len(self._players):
-            return []
-        near = {id for key in self._likenesses.get(name_key(name), ()) for id in self._by_key.get(key, ())}
-        return sorted(near - present)
+    def _near(self, name: str, present: set[int], rounds: Callable[[], Rounds]) -> list[int]:
+        """Those with a like name who are not in the file, or who play in its tournament but never in its rounds."""
+
+        def take_turns(key: str) -> bool:
+            own, other = rounds()[name_key(name)], rounds()[key]
+            return own.isdisjoint(other) and not {event for event, _ in own}.isdisjoint(event for event, _ in other)
+
+        keys = self._likenesses.get(name_key(name), ())
+        return sorted({id for key in keys for id in self._by_key.get(key, ()) if id not in present or take_turns(key)})
 
     @cached_property
     def _likenesses(self) -> dict[str, list[str]]:
@@ -172,7 +183,7 @@ class Names:
         keys, found = list(spellings), defaultdict(list)
         for pair in similar_names(enumerate(spellings.values())):
             one, other = (keys[n] for n in pair)
-            if min(len(one), len(other)) >= _SHORTEST_NEAR and re.findall(r"\d+", one) == re.findall(r"\d+", other):
+            if min(len(one), len(other)) >= _SHORTEST_NEAR:
                 found[one].append(other)
                 found[other].append(one)
         return found
@@ -184,6 +195,15 @@ class Names:
         player = self._players[id]
         mark = player.club or (id if numbered else "")
         return f"{player.name} ({mark})" if mark else player.name
+
+
+def _rounds_played(contents: Contents) -> Rounds:
+    rounds: Rounds = defaultdict(set)
+    for n, event in enumerate(contents.events):
+        for game in event.games:
+            for player in game.players:
+                rounds[name_key(event.people[player].name)].add((n, game.round))
+    return rounds
 
 
 def _numbered(person: Person) -> str:

@@ -9,6 +9,7 @@ from tdapp.analysis.whole_history.model import CENTRE, Fit
 from tdapp.errors import Progress, Refusal, unwatched
 
 DRAWS = 400
+MOST_GAMES = 20_000  # in one chain: about five years in New Zealand, and five seconds of work
 _WARM_UP = 30
 _MOST_LEAPS = 100
 
@@ -19,6 +20,20 @@ class Sample(NamedTuple):
 
 
 def sample(fit: Fit, day: int, draws: int = DRAWS, seed: int = 0, progress: Progress = unwatched) -> Sample:
+    """A long history is sampled over its latest games, since the older ones bear on today only through each player's
+    own rating and deviation. Those are the whole fit's."""
+    if len(fit.games) <= MOST_GAMES:
+        return _chain(fit, day, draws, seed, progress)
+    recent = fit.model.solve(fit.games[int(np.searchsorted(fit.games.day, fit.games.day[-MOST_GAMES])) :])
+    found, (rating, deviation) = _chain(recent, day, draws, seed, progress), recent.ratings(day).of(recent.players)
+    strays = found.ratings - rating
+    scores = np.random.default_rng(seed).standard_normal((draws, len(fit.players)))
+    scores[:, np.searchsorted(fit.players, recent.players)] = (strays - strays.mean(axis=1, keepdims=True)) / deviation
+    rating, deviation = fit.ratings(day).of(fit.players)
+    return Sample(rating + deviation * scores, found.accepted)
+
+
+def _chain(fit: Fit, day: int, draws: int, seed: int, progress: Progress) -> Sample:
     """Proposals follow Hamiltonian paths, since a blind step in thousands of unknowns is never accepted."""
     dice, posterior, curvature = np.random.default_rng(seed), fit.posterior, fit.curvature
     speed = curvature.solve_each_player  # each player's own curvature is the mass

@@ -7,9 +7,10 @@ from tdapp.actions.models import backtest, save_models, source_of
 from tdapp.domain.models import MODEL_TITLES
 from tdapp.errors import Progress
 from tdapp.gui.analysis.tab import AnalysisTab
+from tdapp.gui.dates import DateField
 from tdapp.gui.output import export
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, DateField, button, labelled
+from tdapp.gui.widgets import Choice, button, labelled
 from tdapp.reports.model import Report
 from tdapp.reports.models.backtest import Backtest, backtest_report, predictions_report
 from tdapp.reports.models.lists import Scope

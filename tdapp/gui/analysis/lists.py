@@ -8,8 +8,9 @@ from tdapp.actions.models import estimate, source_of
 from tdapp.errors import Progress
 from tdapp.gui.analysis.settings import ask_settings
 from tdapp.gui.analysis.tab import AnalysisTab
+from tdapp.gui.dates import DateField
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, DateField, button, column, counter, label, labelled
+from tdapp.gui.widgets import Choice, button, column, counter, label, labelled
 from tdapp.reports.model import Report
 from tdapp.reports.models.lists import Scope
 from tdapp.store.database import Database

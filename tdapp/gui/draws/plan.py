@@ -40,7 +40,8 @@ class PlanForm(GradeForm):
         )
         self._session, self._drawings = session, drawings
         self._phases: list[Phase] = []
-        self._every = tick_box("Use this plan for every grade", all(now.round == 1 for now in drawings))
+        alike = len({tuple(phase.method for phase in now.plan.phases) for now in drawings}) == 1
+        self._every = tick_box("Use this plan for every grade", alike and all(now.round == 1 for now in drawings))
         if len(drawings) > 1:
             self.add("every", " ", self._every)
         self._ready = self.add("ready", "Plan", Choice("Ready-made plan", on_change=self._on_ready))

@@ -130,7 +130,8 @@ class DrawTab(TournamentTab):
         if view == "Whole schedule":
             return schedule(event, part)
         sheets = []
-        for now in drawings:  # each grade is at a round of its own
+        drafting = sorted(drawings, key=lambda now: not now.draft)  # so that a draft is never out of sight
+        for now in drafting:  # each grade is at a round of its own
             round = _this_round(now) if self._round.value() is None else part.round
             lines = load_reasons(self.session.db, [now.grade], round) | drafts
             background = Background(lines, view.endswith("reasons"))

@@ -15,6 +15,7 @@ from tdapp.errors import Progress, Refusal
 from tdapp.formats.cells import AmbiguousDate
 from tdapp.formats.contents import Contents, Problem
 from tdapp.formats.sheets import NeedsHeadings, Sheet
+from tdapp.gui.dates import DateField
 from tdapp.gui.importing.settling import DamagePanel, NamesPanel, ask_columns, ask_row
 from tdapp.gui.jobs import JobBar, run_blocking
 from tdapp.gui.report_view import ReportView
@@ -22,7 +23,6 @@ from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.widgets import (
     STRETCH,
-    DateField,
     Notice,
     TextField,
     Toolbar,
@@ -211,14 +211,14 @@ class ImportPreview(QDialog):
         elif unsettled:
             self.notice.say(unsettled.conflicts[0], "query", {"Replace it": self._ticks["replace"].click})
         elif not outcome.changed:
-            self.notice.say("There is nothing new here: it is all in the database already.")
+            self.notice.say("There is nothing new here. To go back to it from a later version, tick Replace.")
         else:
             dateless = outcome.assumed_date is not None and self._choices.date is None
             self.notice.say(
                 "Ready. Nothing has been changed yet." + " The file has no date: check the one below." * dateless
             )
             self._confirm.setEnabled(True)
-        if not (self._typing and isinstance(self.focusWidget(), TextField | DateField)):
+        if not (self._typing and isinstance(self.focusWidget(), TextField)):
             if page is None:
                 if self._tabs.currentWidget() in (self._damage, self._names):
                     self._tabs.setCurrentWidget(self._summary)
@@ -256,6 +256,8 @@ class ImportPreview(QDialog):
         ask_columns(self, sheet, lambda columns: self._choose(columns={**self._choices.columns, sheet.source: columns}))
 
     def _on_confirm(self) -> None:
+        if self._date.isVisible() and not (self.notice.attempt(self._date.check) and not self.busy):
+            return  # a date that was only now taken is previewed first
         batch, choices, importer = self._batch, self._choices, self._importer
         self._set_busy()
 

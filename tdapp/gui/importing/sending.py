@@ -8,13 +8,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tdapp.actions.exporting import LIST_FORMATS, TOURNAMENT_FORMATS, export_list, export_tournament
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.jobs import run_blocking
 from tdapp.gui.messages import tell
 from tdapp.gui.session import Session
 from tdapp.gui.theme import preferences
 from tdapp.gui.welcome import documents_folder
-from tdapp.gui.widgets import Choice, DateField
+from tdapp.gui.widgets import Choice
 from tdapp.store.database import Database
 
 Write = Callable[[Database, Path], list[str]]

@@ -5,13 +5,14 @@ from tdapp.domain.lists import AWARDS
 from tdapp.domain.names import counted
 from tdapp.domain.players import Award
 from tdapp.errors import Refusal
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.jobs import JobBar
 from tdapp.gui.pages import Page
 from tdapp.gui.picker import PlayerPicker
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import Choice, DateField, Notice, Toolbar, button, column, label
+from tdapp.gui.widgets import Choice, Notice, Toolbar, button, column, label
 from tdapp.rating.awards import Suggestion
 from tdapp.reports.awards import RULE, awards_report, suggestions_report
 from tdapp.reports.model import Report

@@ -32,9 +32,12 @@ class RatingsTab(ListTab):
         self._year.offer([("As at", None), *((f"End of {year}", year) for year in past_years(db))])
         self._date.setVisible(self._year.value() is None)
         self.offer_clubs(clubs(db))
-        report = report_of(self._read(*self._dates()), self._view(), lazily=True)
-        if not report.tables[0].rows:
-            self.notice.say("Nobody is on this list at this date. Import a rating list, or finish a rated tournament.")
+        found = self._read(*self._dates())
+        report = report_of(found, self._view(), lazily=True)
+        if not found.lists.everyone:
+            self.notice.say("Nobody has a rating at this date. Import a rating list, or finish a rated tournament.")
+        elif not report.tables[0].rows:
+            self.notice.say("Nobody has enough recent games for this list. Choose All ratings, or an earlier date.")
         return report
 
     def report(self) -> Report | None:

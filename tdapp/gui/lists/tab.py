@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from PySide6.QtWidgets import QWidget
 
 from tdapp.domain.lists import LISTS
+from tdapp.gui.dates import DateField
 from tdapp.gui.pages import Page
 from tdapp.gui.report_view import ReportView
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, DateField, Notice, Toolbar, column
+from tdapp.gui.widgets import Choice, Notice, Toolbar, column
 from tdapp.reports.model import Report
 
 

@@ -8,12 +8,13 @@ from tdapp.actions.ordering import move_tournament, rate_as_one, rate_separately
 from tdapp.actions.previews import Action
 from tdapp.actions.tournaments import change_tournament
 from tdapp.domain.tournaments import Tournament
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.officer.dialogs import Sheet, chosen
 from tdapp.gui.officer.previews import apply_correction
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
-from tdapp.gui.widgets import DateField, Handler, Notice, Toolbar, button, search_box
+from tdapp.gui.widgets import Handler, Notice, Toolbar, button, search_box
 from tdapp.reports.rules import order_report
 
 _ADVICE = "Tournaments are rated from the top down: by last day, then in your order. Select two to rate them as one."

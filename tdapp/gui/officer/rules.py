@@ -12,6 +12,7 @@ from tdapp.actions.previews import Action
 from tdapp.domain.names import tidy
 from tdapp.domain.rules import RulePeriod, RuleSet, Suspension
 from tdapp.errors import Refusal
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.officer.dialogs import Sheet, chosen
 from tdapp.gui.officer.previews import apply_correction
@@ -19,7 +20,6 @@ from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.widgets import (
     Choice,
-    DateField,
     Handler,
     Notice,
     NumberField,

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from tdapp.actions.merging import mark_different, merge_players
-from tdapp.domain.careers import NEWCOMER
+from tdapp.domain.careers import NEWCOMER, shown
 from tdapp.domain.names import counted
 from tdapp.domain.players import Player
 from tdapp.errors import Progress, Refusal
@@ -36,14 +36,17 @@ def ask_merge_with(parent: QWidget, session: Session, player: Player) -> None:
 
 
 def ask_merge(parent: QWidget, session: Session, one: Player, other: Player, go_to_page: bool = False) -> None:
-    intro = "The two histories become one, and the other name becomes an alias. They can be separated at any time."
+    intro = (
+        "The two histories become one, and the other name becomes an alias. Where both are on one imported list, only "
+        "the kept record's rating and games count. They can be separated at any time."
+    )
     form = Form(parent.window(), "Merge two records", intro, "Merge")
     careers = careers_as_at(session.db, players=[one.id, other.id])
-    games = {player: careers.get(player.id, NEWCOMER).games for player in (one, other)}
-    options = [
-        (", ".join(filter(None, [player.name, player.club, counted(games[player], "game")])), player)
-        for player in sorted(games, key=lambda player: -games[player])
-    ]
+    options = []
+    for player in sorted((one, other), key=lambda player: -careers.get(player.id, NEWCOMER).games):
+        career = careers.get(player.id, NEWCOMER)
+        parts = [player.name, player.club, shown(career.rating), counted(career.games, "game")]
+        options.append((", ".join(map(str, filter(None, parts))), player))
     choice = form.add("player", "Record to keep", Choice("Record to keep", options))
 
     def merge() -> None:

@@ -9,11 +9,12 @@ from tdapp.actions import players
 from tdapp.domain.names import listed, name_key
 from tdapp.domain.players import Player
 from tdapp.errors import Refusal
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.officer.previews import apply_correction
 from tdapp.gui.session import Session
 from tdapp.gui.tournaments.settings import club_box
-from tdapp.gui.widgets import DateField, NumberField, TextField
+from tdapp.gui.widgets import NumberField, TextField
 
 
 def _namesake_query(session: Session, form: Form, own: Player | None = None) -> Callable[[str], None]:

@@ -86,6 +86,7 @@ class PlayersSection(Page):
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._home)
         self.setFocusProxy(self.list)
+        self.tabs.currentChanged.connect(lambda: self.setFocusProxy(self.open or self.tabs.currentWidget()))
 
     def refresh(self) -> None:
         if self.open and not self.open.ready:

@@ -2,6 +2,7 @@
 
 from tdapp.actions.prizes import delete_prize, save_prize, set_place_prizes
 from tdapp.actions.results import remove_high_word
+from tdapp.domain.names import plain
 from tdapp.domain.prizes import KINDS, Prize
 from tdapp.errors import Refusal
 from tdapp.gui.forms import Form
@@ -102,7 +103,8 @@ class PrizesTab(TournamentTab):
         kind = choice("kind", "For", [(title, name) for name, title in KINDS.items()])
         grade = choice("grade", "In", [*((grade_title(g), g.id) for g in event.grades), ("The whole tournament", None)])
         place = form.add("place", "Place", counter("Place", prize.place, 1, 999))
-        classes = sorted({entry.prize_class for entry in event.entries} | {prize.prize_class, ""})
+        spellings = ["", *(entry.prize_class for entry in event.entries), prize.prize_class]
+        classes = sorted({plain(name): name for name in spellings}.values())
         prize_class = choice("prize_class", "Class", [(name or "Everyone", name) for name in classes])
         amount = form.add("cents", "Amount", NumberField("Amount", "cents", prize.cents / 100 or None, "none"))
         title = form.add("title", "Title", TextField("Title", prize.title, "the usual one"))

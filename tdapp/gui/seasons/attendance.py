@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QWidget
 from tdapp.actions.meetings import change_attendance, start_meeting
 from tdapp.domain.names import counted, listed
 from tdapp.domain.seasons import ClubSeason, Night
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.lists.ticks import TickList
 from tdapp.gui.seasons.members import MemberAdder
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, DateField, button, label, panel, row
+from tdapp.gui.widgets import Choice, button, label, panel, row
 from tdapp.pairing.grading import grade_name
 from tdapp.store.seasons import load_season
 
@@ -47,11 +48,16 @@ def ask_attendance(parent: QWidget, session: Session, state: ClubSeason, night: 
     count()
     form.add("tally", "", panel(line := row(tally, button("Tick everyone", ticks.tick_all))))
     line.setStretch(0, 1)
-    form.add("newcomer", "", MemberAdder(session, form.notice, added)).offer(state.season)
+    adder = form.add("newcomer", "", MemberAdder(session, form.notice, added))
+    adder.offer(state.season)
+
+    def present() -> list[int]:
+        adder.check_done()
+        return ticks.ticked()
 
     if night is None:
         date = form.add("date", "Date", DateField("Date"))
-        form.ask(lambda: session.tournament_wanted.emit(start_meeting(db, season, date.value(), ticks.ticked()).id))
+        form.ask(lambda: session.tournament_wanted.emit(start_meeting(db, season, date.value(), present()).id))
         return
     meeting = night.tournament
     game = Choice("From", [(f"game {n}", n) for n in range(1, meeting.rounds + 1)])
@@ -59,7 +65,7 @@ def ask_attendance(parent: QWidget, session: Session, state: ClubSeason, night: 
     form.add("from_game", "From", game, "The first game that has not begun. Grades with no change keep their draw.")
 
     def change() -> None:
-        grades = change_attendance(db, meeting.id, ticks.ticked(), game.value())
+        grades = change_attendance(db, meeting.id, present(), game.value())
         session.said.emit(f"A new draw from game {game.value()} in {listed(grades)}." if grades else "Nothing changed.")
         session.tournament_wanted.emit(meeting.id)
 

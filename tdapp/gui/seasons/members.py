@@ -8,10 +8,13 @@ from tdapp.actions.seasons import add_member, add_new_member
 from tdapp.domain.names import name_key, tidy
 from tdapp.domain.players import Player
 from tdapp.domain.seasons import Season
+from tdapp.errors import Refusal
 from tdapp.gui.picker import PlayerPicker
 from tdapp.gui.session import Session
 from tdapp.gui.widgets import Choice, Notice, button, row
 from tdapp.pairing.grading import grade_name
+
+_ASKED = "Is {} new to this database? If so, press Enter again."
 
 
 class MemberAdder(QWidget):
@@ -32,13 +35,19 @@ class MemberAdder(QWidget):
             self._grade.choose(season.grades - 1)
         self._season = season.id
 
+    def check_done(self) -> None:
+        if name := tidy(self._picker.text()):
+            raise Refusal(f"{name} has not been added. Choose Add, or clear the name.")
+
     def _on_typed_name(self) -> None:
         player, name = self._picker.value(), tidy(self._picker.text())
         if player and name_key(self._db.get(Player, player).name) == name_key(name):
             self._add(player)
+        elif name and self._notice.text().endswith(_ASKED.format(name)):
+            self._notice.attempt(lambda: self._add_new(name))
         elif name:
             offer = {"Add as a new player": lambda: self._notice.attempt(lambda: self._add_new(name))}
-            self._notice.say(f"Is {name} new to this database?", "query", offer)
+            self._notice.say(_ASKED.format(name), "query", offer)
         else:
             self._notice.say("First type the name of whoever is to be added.", "refusal")
 

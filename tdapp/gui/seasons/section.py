@@ -39,12 +39,12 @@ class SeasonsSection(Page):
             button("Start a meeting…", self._guarded(self._start_meeting), primary=True),
             menu_button("This season", commands),
         ]
-        tools = Toolbar(*self._for_a_season, button("New season…", lambda: ask_season(self, session, self._show)))
+        self._new = button("New season…", lambda: ask_season(self, session, self._show))
+        tools = Toolbar(*self._for_a_season, self._new)
         self.setLayout(
             layout := column(row(label("Club seasons", "title"), STRETCH), tools, self.notice, self.tabs, STRETCH)
         )
         layout.setStretch(3, 1)
-        self.setFocusProxy(self._for_a_season[1])
 
     def chosen(self) -> ClubSeason | None:
         """The season on show, as it now stands."""
@@ -55,6 +55,7 @@ class SeasonsSection(Page):
         state = self.chosen()
         for widget in (*self._for_a_season, self.tabs):
             widget.setVisible(state is not None)
+        self.setFocusProxy(self._for_a_season[1] if state else self._new)
         if state:
             self._say_what_is_next(state)
         else:
@@ -77,6 +78,8 @@ class SeasonsSection(Page):
         elif due and (due.date < dt.date.today() or any(each.tournament.date == due.date for each in state.nights)):
             offer = {"Promote and demote…": self._guarded(lambda: ask_promotion(self, self.session, state))}
             self.notice.say(f"Promotion and demotion fell due on {long_date(due.date)}.", offers=offer)
+        elif not state.members():
+            self.notice.say("Add the members, or start a meeting and add people as they arrive.")
         elif not state.nights:
             self.notice.say(
                 f"{counted(len(state.members()), 'member')} so far. Check their grades, then start a meeting."

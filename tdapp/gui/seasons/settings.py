@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tdapp.actions.seasons import MOST_GAMES, MOST_GRADES, MOST_MOVES, promote, save_season, start_season
+from tdapp.domain.players import Player
 from tdapp.domain.seasons import ClubSeason, Season
 from tdapp.errors import Refusal
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.lists.ticks import TickList
 from tdapp.gui.session import Session
 from tdapp.gui.tournaments.settings import club_box
-from tdapp.gui.widgets import Choice, DateField, TextField, Toolbar, button, column, counter
+from tdapp.gui.widgets import Choice, TextField, Toolbar, button, column, counter
 from tdapp.pairing.grading import grade_name
 from tdapp.reports.model import long_date
 
@@ -63,6 +65,8 @@ def ask_season(
     """A new season, or the settings of `state`."""
     today = dt.date.today()
     old = state.season if state else Season(f"Club grades {today.year}", "", today)
+    if not (state or session.db.count(Player)):
+        old = old._replace(grades=1)  # there is nothing yet to grade people by
     intro = "" if state else "Members come from the club's last season or else, in rating order, from its players."
     form = Form(parent, "Season settings" if state else "New season", intro, "Save" if state else "Create")
 

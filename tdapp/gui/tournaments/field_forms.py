@@ -2,10 +2,9 @@
 
 from PySide6.QtWidgets import QSpinBox
 
-from tdapp.actions.draws import rounds_planned
 from tdapp.actions.entries import change_entry, enter_new_player, known_as
-from tdapp.actions.field import come_back, join_late, next_round_of, open_round, substitute, withdraw
-from tdapp.actions.grades import NeedsRegrading
+from tdapp.actions.field import come_back, first_seat, join_late, next_round_of, substitute, withdraw
+from tdapp.actions.grades import NeedsRegrading, grade_by_rating
 from tdapp.actions.mix_ups import record_wrong_opponents
 from tdapp.actions.tournaments import MOST_ROUNDS
 from tdapp.domain.tournaments import Entry
@@ -17,6 +16,7 @@ from tdapp.gui.picker import PlayerPicker
 from tdapp.gui.tournaments.settings import club_box
 from tdapp.gui.widgets import Choice, NumberField, TextField, counter, tick_box
 from tdapp.reports.sheets import grade_title
+from tdapp.store.plans import load_plan
 
 _MISSED = [("Forfeits", "forfeit"), ("Excused: no win, no spread", "excused"), ("Byes", "bye")]
 
@@ -79,13 +79,13 @@ def ask_late_entry(tab: TournamentTab, entry: Entry) -> None:
     event = tab.current
     if not event.grades:
         raise Refusal("There are no grades yet, so nobody is late.")
-    intro = "In rounds that are already drawn, they play whoever had the bye."
+    intro = "In rounds that are already drawn, they play whoever had the bye. If nobody had, they have it."
     form = Form(tab, f"Late entry of {event.names[entry.player]}", intro, "Add to the grade")
     grades = [(grade_title(grade), grade.id) for grade in event.grades]
-    grade: Choice = Choice("Grade", grades, lambda: first.setValue(open_round(event, grade.value())))
-    grade.choose(entry.grade)
+    grade: Choice = Choice("Grade", grades, lambda: first.setValue(first_seat(event, grade.value(), entry.player)))
+    grade.choose(entry.grade or grade_by_rating(event, entry.player))
     form.add("grade", "Grade", grade)
-    first = _round_field(form, "First round", open_round(event, grade.value()))
+    first = _round_field(form, "First round", first_seat(event, grade.value(), entry.player))
     missed = form.add("missed", "Missed rounds", Choice("Missed rounds", _MISSED))
     regrade = form.add("regrade", " ", tick_box("They agree to be regraded"))
     regrade.hide()
@@ -108,7 +108,7 @@ def ask_withdrawal(tab: TournamentTab, entry: Entry) -> None:
     later = form.add("later", "Later rounds", Choice("Later rounds", [("Forfeits", "forfeit"), ("Blank", "excused")]))
 
     def confirm() -> None:
-        until = rounds_planned(db, grade) if later.value() == "forfeit" else 0
+        until = load_plan(db, grade).rounds_before_finals if later.value() == "forfeit" else 0
         withdraw(db, entry.id, first.value(), later.value(), until)
 
     form.ask(confirm)
@@ -119,7 +119,8 @@ def ask_return(tab: TournamentTab, entry: Entry) -> None:
     if entry.withdrawn_from is None:
         raise Refusal(f"{event.names[entry.player]} has not withdrawn.")
     form = Form(tab, f"Return of {event.names[entry.player]}", confirm="Bring back")
-    first = _round_field(form, "First round back", max(open_round(event, _grade_of(tab, entry)), entry.withdrawn_from))
+    back = max(first_seat(event, _grade_of(tab, entry), entry.player), entry.withdrawn_from)
+    first = _round_field(form, "First round back", back)
     missed = form.add("missed", "Rounds left blank", Choice("Rounds left blank", _MISSED[:2]))
     form.ask(lambda: come_back(tab.session.db, entry.id, first.value(), missed.value()))
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSplitter
 from tdapp.actions.corrections import correction_effects
 from tdapp.actions.draws import keep_draw, redraw, rounds_planned, stale_round
 from tdapp.actions.results import enter_slip
+from tdapp.actions.tournaments import finish_tournament
 from tdapp.domain.names import listed
 from tdapp.domain.slips import Slip, verdict, with_slip
 from tdapp.domain.tournaments import Game
@@ -119,6 +120,9 @@ class ResultsTab(TournamentTab):
             self.notice.say(
                 " ".join(words) or "This round is complete.", offers=self.offer("Draw") if waiting else None
             )
+        elif not event.tournament.rated:
+            finish = {"Finish it": lambda: self.notice.attempt(lambda: finish_tournament(db, self.tournament))}
+            self.notice.say("Every result is in.", offers=finish)
         else:
             self.notice.say(
                 "Every result is in. Finish the tournament on the Ratings tab.", offers=self.offer("Ratings")

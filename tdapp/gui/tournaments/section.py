@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QStackedLayout
 
+from tdapp.domain.players import Player
 from tdapp.gui.pages import Page
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
@@ -33,6 +34,8 @@ class TournamentList(Page):
         self.table.show_table(table)
         if table.rows or self._search.text():
             self._notice.say("Double-click a tournament, or press Enter on it, to open it.")
+        elif self.session.db.count(Player):
+            self._notice.say("Start with New tournament.")
         else:
             self._notice.say(
                 "Start with New tournament. If you have a rating list, import it first, or drop it on this window."

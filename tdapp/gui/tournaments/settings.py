@@ -10,9 +10,10 @@ from tdapp.actions.players import clubs
 from tdapp.actions.tournaments import MOST_ROUNDS, change_tournament, create_tournament
 from tdapp.domain.names import required, tidy
 from tdapp.domain.tournaments import Tournament
+from tdapp.gui.dates import DateField
 from tdapp.gui.forms import Form
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, DateField, TextField, counter, tick_box, whole_numbers
+from tdapp.gui.widgets import Choice, TextField, counter, tick_box, whole_numbers
 
 _TIE_BREAKS = [
     ("spread",),

@@ -50,7 +50,7 @@ class _Words:
         if if_won is None:
             return "needs an exact tie, or a tied game."
         if self.finishes.opponents[self.player] == self.player:
-            return f"gets there{if_won}."
+            return f"gets there{if_won or ', unless other games are tied'}."
         if (if_won, if_lost) == ("", ""):
             return "gets there, win or lose."
         if if_lost is None:

@@ -133,7 +133,8 @@ def _seeding(outings: Sequence[Outing]) -> list[Section]:
     if not (bands := by_seeding(outings)):
         return []
     # With five bands, one would pass its own 95% interval by luck too often: this makes it 1 time in 20 for any.
-    clear = [band for band in bands if abs(band.change) > 1.32 * band.reach]
+    bands = [band._replace(reach=1.32 * band.reach) for band in bands]
+    clear = [band for band in bands if abs(band.change) > band.reach]
     said = [f"the {b.name.lower()} {'gains' if b.change > 0 else 'loses'} {abs(b.change):.1f}" for b in clear]
     lead = "No place in a grade gains or loses more official rating points than luck explains."
     if clear:
@@ -141,6 +142,6 @@ def _seeding(outings: Sequence[Outing]) -> list[Section]:
     names, _, change, _ = zip(*bands, strict=True)
     low, high = ([band.change + side * band.reach for band in bands] for side in (-1, 1))
     series = Series("", names, change, "bars", low, high)
-    note = f"From {sum(band.outings for band in bands):,} results of established players, with 95% intervals."
+    note = f"From {sum(band.outings for band in bands):,} results of established players. Lines show the reach of luck."
     y = Column("Mean change in rating", "signed", 1)
     return [Chart("Fairness by seeding", Column("Seeding within the grade"), y, [series], lead, [note])]

@@ -66,14 +66,15 @@ def model_list(model: Model, games: Games, ratings: Ratings, scope: Scope, offic
     if (rated := theirs >= 0).any():
         rank = ranks(theirs)
         columns[Column("Official rating", "number")] = _only(rated, theirs.astype(int))
-        columns[Column("Official rank", "number")] = _only(rated, rank)
+        columns[Column("Place by that", "number")] = _only(rated, rank)
         gap = (rank - np.arange(1, len(players) + 1)) * rated
         top, odd = min(10, len(players)), int(np.argmax(abs(gap)))
-        lead += f" Of the top {top} here, {int((rated & (rank <= top))[:top].sum())} are in the official top {top}."
+        shared = int((rated & (rank <= top))[:top].sum())
+        lead += f" Of the top {top} here, {shared} are in the top {top} by official rating."
         if gap[odd]:
             name = games.names[players[odd]]
-            lead += f" The lists differ most over {name}: number {odd + 1} here, and {rank[odd]} officially."
-    notes = [DEVIATION] * model.UNCERTAIN + ["Scales differ between models, so compare ranks."] * bool(official)
+            lead += f" The lists differ most over {name}: number {odd + 1} here, and {rank[odd]} by rating."
+    notes = [DEVIATION] * model.UNCERTAIN + ["Scales differ between models, so compare places."] * bool(official)
     table = _table(games, players, columns, lead, [" ".join(notes), settings_note(model)])
     return Report(f"{model.title} ratings", scope.describe(), [table], [UNOFFICIAL, *unlinked_note(games, players)])
 

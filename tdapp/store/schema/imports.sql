@@ -3,6 +3,7 @@ CREATE TABLE imported (
     date DATE NOT NULL,
     source TEXT NOT NULL,
     tournament INTEGER REFERENCES tournament,
+    written INTEGER NOT NULL,
     id INTEGER PRIMARY KEY AUTOINCREMENT
 );
 CREATE INDEX imported_by_fingerprint ON imported (fingerprint);
