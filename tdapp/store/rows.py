@@ -15,6 +15,7 @@ from tdapp.errors import Refusal
 from tdapp.store.connection import Connection, raise_in_plain_words
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
+_BATCH = 32  # rows in one INSERT
 
 
 @cache
@@ -81,8 +82,10 @@ class Rows:
         return tuple.__new__(type(row), (*row[:-1], id))
 
     def insert_all(self, rows: Sequence[Row]) -> None:
-        if rows:
-            self.sql.conn.executemany(self._insertion(type(rows[0])), (row[:-1] for row in rows))
+        """Several to a statement, since each one saves the pages that its triggers might have to put back."""
+        for at in range(0, len(rows), _BATCH):
+            batch = rows[at : at + _BATCH]
+            self.execute(self._insertion(type(batch[0]), len(batch)), [value for row in batch for value in row[:-1]])
 
     def update(self, *rows: Row) -> None:
         for row in rows:
@@ -119,6 +122,7 @@ class Rows:
 
     @staticmethod
     @cache
-    def _insertion(kind: type) -> str:
+    def _insertion(kind: type, rows: int = 1) -> str:
         columns = _fields(kind)[:-1]
-        return f"INSERT INTO {table_of(kind)} ({quoted(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        marks = f"({', '.join('?' * len(columns))})"
+        return f"INSERT INTO {table_of(kind)} ({quoted(columns)}) VALUES {', '.join([marks] * rows)}"
