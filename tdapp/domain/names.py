@@ -36,8 +36,10 @@ def required(text: str, what: str, field: str = "name") -> str:
 
 def plain(text: str) -> str:
     """Lower case without accents, for searching and sorting."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
-    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
+    return "".join(c for c in letters if not unicodedata.combining(c))
 
 
 def given_first(name: str) -> str:

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import chain, count, islice, repeat
 from operator import add, itemgetter
 from pathlib import Path
@@ -54,7 +55,8 @@ class _Reader:
         if scored:
             sheet.require("score", "opponent_score")
         cells = _Cells(sheet)
-        player, opponent = (cells.read(field, self._player, _BYE).astype(np.intp) for field in ("player", "opponent"))
+        number = cache(self._player)
+        player, opponent = (cells.read(field, number, _BYE).astype(np.intp) for field in ("player", "opponent"))
         score, against = cells.read("score", _score), cells.read("opponent_score", _score)
         day = cells.days(self._day_first)
         unplayed = np.isnan(score) & np.isnan(against) if scored else opponent == _BLANK

@@ -1,9 +1,10 @@
 """Getting at what a file holds, within limits far above any real use."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from operator import itemgetter
+from itertools import chain
 from pathlib import Path
 
 from tdapp.errors import Refusal
@@ -12,7 +13,7 @@ LARGEST_FILE = 300_000_000  # bytes, once unzipped too
 MOST_GAMES = 5_000_000
 _MOST_LINES = MOST_GAMES + 100  # room for titles and headings
 LARGEST_GRID = 20 * MOST_GAMES  # bytes of TOU or tsh, which take about this much for each game
-_LINE = re.compile(r"(?=[\s\S])[^\r\n]*(?:\r{0,2}\n|\r)?")
+_BLOCK = re.compile(r".{1,65536}[^\r\n]*[\r\n]*", re.DOTALL)  # ends with a whole line
 
 
 @contextmanager
@@ -40,8 +41,9 @@ def check_lines(source: str, lines: int) -> None:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """With their endings. The text is walked in place, since a copy in StringIO takes four bytes a letter."""
-    return map(itemgetter(0), _LINE.finditer(text))
+    """With their endings. A block at a time, since a copy in StringIO takes four bytes a letter."""
+    blocks = (block[0].replace("\r\r\n", "\r\n") for block in _BLOCK.finditer(text))
+    return chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
 
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
@@ -50,7 +52,7 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     with opening(path), path.open("rb") as file:
         if path.stat().st_size > largest:
             raise Refusal(f"{path.name} is too large: the limit is {largest // 1_000_000} MB, or {MOST_GAMES:,} games.")
-        blocks = iter(lambda: file.read(1 << 20), b"")
+        blocks = iter(lambda: file.read(1 << 16), b"")
         check_lines(path.name, sum(block.count(b"\n") or block.count(b"\r") for block in blocks))
         file.seek(0)
         # Figures and punctuation look like noise to the library, so no reading is ruled out for being messy.

@@ -1,7 +1,11 @@
 """What the benchmarks share. Run each as a module from the project's root: `python -m tests.benchmarks.window`."""
 
+import compileall
 import time
+from pathlib import Path
 from statistics import median
+
+compileall.compile_dir(Path(__file__).parents[2] / "tdapp", quiet=1)  # as installing does, for the peers too
 
 
 def side_by_side(*jobs, runs=5, clock=time.perf_counter):
