@@ -51,6 +51,7 @@ def start(path: Path | None) -> MainWindow:
     app = QApplication.instance() or (_MacApplication if sys.platform == "darwin" else QApplication)(["tdapp"])
     assert isinstance(app, QApplication)
     gc.set_threshold(50_000)  # an event is thousands of small tuples, and the usual 700 would sweep at every result
+    sys.setswitchinterval(0.0005)  # painting calls Python hundreds of times, and each call waits this long for a job
     app.setDesktopFileName("tdapp")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
     apply_theme()

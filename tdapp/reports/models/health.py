@@ -18,6 +18,7 @@ from tdapp.reports.model import Cell, Chart, Column, Section, Series, Shown, Tab
 _MOST_COMMUNITIES = 8
 _WEAK_LINK = 50  # rating points of doubt, either way
 _ENOUGH_CHAINS = 30
+_MOST_CHAINED = 200_000  # games, since chains grow with the square of each player's opponents
 
 
 def games_sections(fit: Fit, clubs: Sequence[str], progress: Progress) -> list[Section]:
@@ -95,12 +96,12 @@ def _cores(games: Games, players: Ints) -> Chart:
 
 
 def _transitivity(fit: Fit, progress: Progress) -> Table:
-    games, heading = fit.games, "If A beats B and B beats C, does A beat C?"
+    games, heading = fit.games[-_MOST_CHAINED:], "If A beats B and B beats C, does A beat C?"
     columns = [Column("Cases", "number"), *(Column(each, "percent", 1) for each in ("A leads C", "Expected", "Noise"))]
     chains, held = transitivity(games, games.result)
     if chains < _ENOUGH_CHAINS:
         return Table(columns, [], heading, lead="Too few players have met each other to say.")
-    mean, deviation = expected_transitivity(games, fit.chances(), progress)
+    mean, deviation = expected_transitivity(games, fit.chances()[-_MOST_CHAINED:], progress)
     share, noise = held / chains, Z95 * deviation
     lead = f"It holds {share:.0%} of the time, "
     if share < mean - noise:
@@ -108,6 +109,7 @@ def _transitivity(fit: Fit, progress: Progress) -> Table:
     else:
         lead += f"{'more than' if share > mean + noise else 'as'} ratings predict, so one number a player is enough."
     note = "To beat is to lead over all their games. Replaying those games by ratings gives the expected share."
+    note += f" These are the latest {len(games):,} games." * (len(games) < len(fit.games))
     return Table(columns, [[chains, share, mean, noise]], heading, [note], lead)
 
 
