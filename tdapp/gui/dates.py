@@ -3,11 +3,12 @@
 import datetime as dt
 from functools import cached_property
 
-from PySide6.QtCore import QDate, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCalendarWidget, QStyle, QToolTip
+from PySide6.QtCore import QDate, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QCalendarWidget, QSizePolicy, QToolTip
 
 from tdapp.errors import Refusal
+from tdapp.files import RESOURCES
 from tdapp.gui.widgets import TextField, set_role
 
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -22,12 +23,11 @@ class DateField(TextField):
         super().__init__(name)
         self._date = date or dt.date.today()
         self.set_value(self._date)
-        icon = self.style().standardIcon(QStyle.StandardPixmap.SP_TitleBarUnshadeButton)
-        calendar = self.addAction(icon, self.ActionPosition.TrailingPosition)
+        calendar = self.addAction(QIcon(str(RESOURCES / "calendar.png")), self.ActionPosition.TrailingPosition)
         calendar.setText("Calendar")
         calendar.triggered.connect(self._show_calendar)
         self.setToolTip("Type a date, or press Alt+Down for a calendar.")
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("30 May 2000") + 56)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.editingFinished.connect(self._take_typing)
 
     def value(self) -> dt.date:
@@ -53,6 +53,9 @@ class DateField(TextField):
         cause = f"could be {meanings}" if dates else "is not a date"
         raise Refusal(f"{quote(self.text())} {cause}. Type it as in 7 Mar 2026.", field)
 
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("30 May 2000") + 48, super().sizeHint().height())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = _STEPS.get(Qt.Key(event.key()))
         if step and event.modifiers() & Qt.KeyboardModifier.AltModifier:
@@ -73,7 +76,7 @@ class DateField(TextField):
         calendar = self._calendar
         calendar.setSelectedDate(QDate(self._date.year, self._date.month, self._date.day))
         place, room = self.mapToGlobal(self.rect().bottomLeft()), self.screen().availableGeometry()
-        size = calendar.sizeHint()
+        calendar.resize(size := QSize(19, 14) * self.fontMetrics().height())
         calendar.move(min(place.x(), room.right() - size.width()), min(place.y(), room.bottom() - size.height()))
         calendar.show()
         calendar.setFocus()
@@ -84,6 +87,8 @@ class DateField(TextField):
         calendar.setWindowFlags(Qt.WindowType.Popup)
         calendar.setAccessibleName("Calendar")
         calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        for day in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):  # Qt's red cannot be read in the dark
+            calendar.setWeekdayTextFormat(day, calendar.weekdayTextFormat(Qt.DayOfWeek.Monday))
         calendar.clicked.connect(self._on_pick)
         calendar.activated.connect(self._on_pick)
         return calendar

@@ -67,7 +67,8 @@ def apply_theme() -> None:
 def _palette(c: Colours) -> QPalette:
     palette, role = QPalette(QColor(c.base), QColor(c.window)), QPalette.ColorRole
     for colour, roles in [
-        (c.base, [role.Base, role.ToolTipBase, role.Button]),
+        (c.base, [role.Base, role.ToolTipBase]),
+        ("#2a302f" if c is DARK else c.base, [role.Button]),  # in the dark, Qt's outline of a drop-down list is lost
         (c.stripe, [role.AlternateBase]),
         (c.text, [role.Text, role.WindowText, role.ButtonText, role.HighlightedText, role.ToolTipText]),
         (c.quiet, [role.PlaceholderText]),
@@ -116,6 +117,14 @@ def _style_sheet(c: Colours, points: float) -> str:
         QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
             background: {LIGHT.accent}; image: url("{(RESOURCES / "tick.png").as_posix()}"); }}
         QCheckBox:focus {{ background: {c.selected}; }}
+        QScrollBar {{ background: {c.window}; }}
+        QScrollBar:vertical {{ width: 14px; }}
+        QScrollBar:horizontal {{ height: 14px; }}
+        QScrollBar::handle {{ background: #858d8a; border-radius: 4px; margin: 3px; min-width: 8px; min-height: 8px; }}
+        QScrollBar::handle:vertical {{ min-height: 32px; }}
+        QScrollBar::handle:hover {{ background: {c.accent}; }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
         QTableView {{ border: 1px solid {c.line}; }}
         QTableView:focus {{ border-color: {c.accent}; }}
         QHeaderView::section {{ background: {c.window}; color: {c.quiet}; font-weight: 600; padding: 4px 8px;

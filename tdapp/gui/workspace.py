@@ -70,7 +70,7 @@ class Workspace(Page):
     def _fit_sidebar(self) -> None:
         self._sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Club seasons") + 56)
         for n in range(self._list.count()):
-            self._list.item(n).setSizeHint(QSize(1, self.fontMetrics().height() + 18))
+            self._list.item(n).setSizeHint(QSize(1, max(self.fontMetrics().height() + 6, 34)))
 
     def _on_player_wanted(self, player: int) -> None:
         self.section("Players").show_player(player)

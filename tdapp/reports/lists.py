@@ -25,7 +25,7 @@ _WHO = {
 }
 _KEY = (
     f"A rank takes {RANKING_GAMES} recent games. prov: provisional. hist: no recent game. "
-    "(GM): Grand Master. (E): Expert. (=1), (=2): the order of equal ratings. +: career totals are incomplete."
+    "GM: Grand Master. E: Expert. (=1): order among equals. +: part of a career."
 )
 
 
