@@ -13,13 +13,13 @@ VERSION = runpy.run_path(str(PACKAGE / "__init__.py"))["__version__"]
 
 UNUSED_MODULES = [
     "PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "PIL._webp", "PIL.ImageQt", "PySide6.QtDBus",
-    "PySide6.QtNetwork", "curses", "numpy.f2py", "pip", "readline", "setuptools", "tkinter",
+    "PySide6.QtNetwork", "curses", "pip", "readline", "setuptools", "tkinter",
 ]
 UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?(translations|plugins/(egldevice|generic|networkinf|tls|iconengines|xcbgl|wayland-graphics))"
     r"|/(lib)?q(eglfs|linuxfb|minimal|vkkhr|vnc|direct2d|gtk3|virtualkeyboard|pdf|tga|tiff|wbmp|webp|icns|gif)[^/]*$"
     r"|Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard)|opengl32sw"
-    r"|^(api-ms-win-|ucrtbase|icu\w*\.dll|mscms)"  # parts of Windows 10 and later
+    r"|^(api-ms-win-|ucrtbase|icu\w*\.dll|mscms|bcryptprimitives)"  # parts of Windows 10 and later
 )
 
 

@@ -41,9 +41,10 @@ def get_python() -> None:
 
 
 def stand_in(name: str, form: str) -> None:
-    """Put a DLL in Wine that exports whatever Qt takes from it, each function as `form` says."""
+    """Put a DLL in Wine that exports whatever Qt or rustworkx takes from it, each function as `form` says."""
     qt = PACKAGES / "PySide6"
-    tables = run(f"{TOOL}objdump", "-p", *qt.glob("Qt6[CGW]*.dll"), qt / "plugins/platforms/qwindows.dll")
+    users = [*qt.glob("Qt6[CGW]*.dll"), qt / "plugins/platforms/qwindows.dll", *PACKAGES.glob("rustworkx/*.pyd")]
+    tables = run(f"{TOOL}objdump", "-p", *users)
     wanted = "".join(re.findall(rf"(?is)DLL Name: {name}\.dll\n.*?\n(.*?\n)\n", tables))
     exports = [form.format(function) for function in sorted(set(re.findall(r"(\w+)$", wanted, re.MULTILINE)))]
     (FOLDER / "stub.def").write_text("\n".join([f"LIBRARY {name}.dll", "EXPORTS", *exports, ""]))
@@ -64,6 +65,7 @@ def prepare_wine() -> None:
         shutil.copy(FOLDER / "icu/Library/bin" / name, PREFIX / "drive_c/windows/system32")
     stand_in("icuuc", "{0} = icuuc78.{0}_78")
     stand_in("mscms", "{0} = nothing")
+    stand_in("bcryptprimitives", "{0} = advapi32.SystemFunction036")  # random bytes, by their older name
 
 
 def try_out(setup: Path) -> None:

@@ -6,7 +6,9 @@ from tdapp.actions.entries import check_open
 from tdapp.actions.grades import check_grading
 from tdapp.domain.events import Event
 from tdapp.domain.names import counted, listed
+from tdapp.domain.plans import Pairing
 from tdapp.domain.slips import not_played
+from tdapp.domain.stages import is_knock_out
 from tdapp.domain.tournaments import Entry, Game, HighWord, Kind
 from tdapp.errors import Refusal
 from tdapp.store.database import Database
@@ -69,7 +71,7 @@ def withdraw(
         grade, player = _grade_of(event, entry), entry.player
         from_round = from_round or next_round_of(event, player)
         games = _unplayed_from(event, player, from_round)
-        for game in games:
+        for game in (game for game in games if game.opponent or game.kind != "excused"):
             kind: Kind = "forfeit" if game.round == open_round(event, grade) and game.opponent else later
             other = game.other(player)
             theirs = other and game.kind_for(other)
@@ -105,7 +107,7 @@ def come_back(db: Database, entry_id: int, from_round: int, missed: Kind = "forf
                     db.update(_with_kinds(game, player, "bye", theirs))
                 elif theirs == "bye":
                     db.update(game.without_result())
-            else:
+            elif not (game and db.count(Pairing, game=game.id, kind="excused")):  # a rest that was drawn stands
                 db.delete(*filter(None, [game]))
                 if round <= event.rounds_drawn(grade):
                     _seat(db, event, entry, round)
@@ -123,15 +125,18 @@ def substitute(db: Database, entry_id: int, player: int, from_round: int) -> Non
         free = former and former.grade == grade and not former.plays_in(from_round)
         if player == entry.player or (own and not free) or any(g.opponent and g.round >= from_round for g in own):
             raise Refusal(f"{event.names[player]} is already in the draw.", "player")
+        if any(is_knock_out(game.stage) and entry.player in game.players for game in event.games):
+            raise Refusal(f"{event.names[entry.player]} is in the knock-out, which takes no substitutes.")
+        entry = entry._replace(seat=entry.seat or entry.id)
         if entry.withdrawn_from is not None:
             come_back(db, entry_id, from_round, "excused")
             event = load_event(db, entry.tournament)
         if former:
             db.delete(*(game for game in own if game.round >= from_round))
-            db.update(former._replace(withdrawn_from=None))
+            db.update(former._replace(withdrawn_from=None, seat=entry.seat))
         else:
             db.delete(*db.select(Entry, tournament=entry.tournament, player=player))
-            db.insert(Entry(entry.tournament, player, grade, arrived=True, team=entry.team))
+            db.insert(Entry(entry.tournament, player, grade, arrived=True, team=entry.team, seat=entry.seat))
         for round in sorted(set(range(event.rounds_drawn(grade) + 1, from_round)) - {game.round for game in own}):
             db.insert(Game(entry.tournament, grade, round, None, player, None, "excused"))
         for game in _unplayed_from(event, entry.player, from_round):

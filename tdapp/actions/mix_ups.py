@@ -4,6 +4,7 @@ from tdapp.actions.field import free_table
 from tdapp.domain.events import Event
 from tdapp.domain.names import listed
 from tdapp.domain.slips import not_played
+from tdapp.domain.stages import is_knock_out
 from tdapp.domain.tournaments import Game, Kind
 from tdapp.errors import Refusal
 from tdapp.pairing.repair import reschedule
@@ -20,6 +21,9 @@ def record_wrong_opponents(db: Database, tournament: int, round: int, one: int, 
             raise Refusal("Choose two people from different tables.", "other")
         if first.grade != second.grade:
             raise Refusal("They are in different grades. Choose two people from the same one.", "other")
+        if first.stage != second.stage or is_knock_out(first.stage):
+            stage = first.stage or second.stage
+            raise Refusal(f"{stage} decides places, so a game against anyone else cannot count. Replay it.", "other")
         if first.opponent is None:
             first, second, one, other = second, first, other, one
         left, other_left = first.other(one), second.other(other)

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from tdapp.domain.names import counted, listed, plain, required
+from tdapp.domain.slips import not_played
 from tdapp.domain.standings import TIE_BREAKS
 from tdapp.domain.tournaments import Entry, Tournament
 from tdapp.errors import Refusal
@@ -36,7 +37,7 @@ def change_tournament(db: Database, id: int, reason: str = "", **settings: Any) 
 
 
 def finish_tournament(db: Database, id: int, drop_unplayed: bool = False) -> None:
-    """Rate it. With `drop_unplayed`, games that have no result, and rounds never begun, are taken off the draw."""
+    """Rate it. With `drop_unplayed`, rounds never begun go, and other games with no result are excused."""
     with db.change("finish tournament") as change:
         event = load_event(db, id)
         out = event.outstanding()
@@ -45,7 +46,8 @@ def finish_tournament(db: Database, id: int, drop_unplayed: bool = False) -> Non
             raise Refusal(f"Still to come: {counted(len(out), 'result')}, from {tables}.")
         if not event.play_has_begun():
             raise Refusal("No game has been played yet.")
-        db.delete(*(g for g in event.games if g.kind is None or g.round not in event.rounds_begun(g.grade)))
+        db.delete(*(game for game in event.games if game.round not in event.rounds_begun(game.grade)))
+        db.update(*(not_played(g, "excused", "excused") for g in out if g.round in event.rounds_begun(g.grade)))
         db.update(event.tournament._replace(finished=True))
         change.label = f"finish {event.tournament.name}"
     db.back_up("after finishing")

@@ -81,6 +81,7 @@ class Model(ABC):
         settings, checked = self.settings(), {}
         for typed, value in values.items():
             key = typed.lower().replace("-", "_")
+            key = "scale" if key == "c" else key  # its letter in the formula
             if key not in settings:
                 raise Refusal(f"{self.title} has no setting called {typed}. It has {', '.join(settings) or 'none'}.")
             caption, least, most, *_ = settings[key]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from tdapp.errors import Progress, unwatched
+from tdapp.errors import Progress, Refusal, unwatched
 from tdapp.reports.model import Report
 from tdapp.reports.plain import as_text
 from tdapp.reports.writing import Paper, write_report
@@ -51,7 +51,17 @@ def deliver(report: Report, out: Path | None, paper: Paper) -> None:
     if out is None:
         click.echo(as_text(report))
     else:
+        check_output(out)
         warn(write_report(report, out, paper))
+
+
+def check_output(out: Path) -> None:
+    """Refuse to write over another of the command's files, such as its results."""
+    given = [path for path in click.get_current_context().params.values() if isinstance(path, Path) and path is not out]
+    if any(
+        path.resolve() == out.resolve() or (path.exists() and out.exists() and path.samefile(out)) for path in given
+    ):
+        raise Refusal(f"{out.name} is another of this command's files, and would be lost. Give a new name.")
 
 
 def warn(warnings: list[str]) -> None:

@@ -9,7 +9,7 @@ from tdapp.errors import Refusal
 LONGEST_NAME = 200
 _AWARD = re.compile(r"\s*\((GM|E)\)$", re.IGNORECASE)
 _SUFFIX = re.compile(r"(jn?r|sn?r|ii|iii|iv)\.?", re.IGNORECASE)
-_BYE = re.compile(r"\bbye\b", re.IGNORECASE)
+_BYE = re.compile(r"\bbye\d*\b", re.IGNORECASE)
 # Apostrophes, and the letters that Unicode does not take apart into a base and an accent.
 _PLAIN = str.maketrans(
     dict.fromkeys("’‘`´ʻʼ", "'") | dict.fromkeys("‐‑–", "-") | {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "ı": "i"}

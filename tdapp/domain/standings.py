@@ -147,7 +147,6 @@ def standings(event: Event, grade: int, after_round: int | None = None) -> list[
 @lru_cache(maxsize=8)  # several views ask after each result
 def _standings(event: Event, grade: int, after_round: int | None) -> list[Standing]:
     results = records(event, grade, after_round)
-    games = [
-        game for game in event.games_in(grade) if game.stage and (after_round is None or game.round <= after_round)
-    ]
+    rounds = {round for round in event.rounds_begun(grade) if after_round is None or round <= after_round}
+    games = [game for game in event.games_in(grade) if game.stage and game.round in rounds]
     return placed(event, results, stage_merits(games, results))

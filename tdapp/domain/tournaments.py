@@ -58,6 +58,7 @@ class Entry(NamedTuple):
     household: str = ""
     fixed_table: int | None = None
     tie_break: int = 0  # the director's ruling on an exact tie: higher goes first
+    seat: int = 0  # a mark that a player shares with their substitutes
     id: int = 0
 
     def plays_in(self, round: int) -> bool:

@@ -21,21 +21,28 @@ _FIELDS = ("player", "opponent", "score", "opponent_score", "date", "tournament"
 _BLANK, _BYE = -1, -2
 _LONGEST_PAUSE, _LONGEST_TOURNAMENT = 2, 14  # days
 _MOST_LISTED = 20
+_MIXER = 0x5851F42D4C957F2D  # Knuth's multiplier, which spreads a game's figures over 64 bits
 
 
 def read_games(path: Path, skip_damaged: bool = False, day_first: bool | None = None) -> tuple[Games, list[str]]:
     """The played games, and notes of what was left out."""
     reader = _Reader(day_first)
     columns = [reader.read(sheet) for sheet in read_sheets(path)]
+    title, day, player, opponent, result, score, against, started = map(np.concatenate, zip(*columns, strict=True))
+    tournaments, tournament, day = _tournaments([each or path.stem for each in reader.titles], title, day)
+    names = reader.names
+    games, lone = _once_each(
+        Games(names, tournaments, tournament, day, player, opponent, result, score, against, started)
+    )
+    for n in range(min(len(lone), _MOST_LISTED)):
+        sides = f"{names[lone.player[n]]} {lone.score[n]:g}, {names[lone.opponent[n]]} {lone.against[n]:g}"
+        reader.damage.append(f"{path.name}, {tournaments[lone.tournament[n]]}: only one side records {sides}.")
     notes = reader.damage[:_MOST_LISTED]
-    if more := reader.damaged - len(notes):
+    if more := reader.damaged + len(lone) - len(notes):
         notes.append(f"And {counted(more, 'more row')}.")
     if notes and not skip_damaged:
         raise Refusal("\n".join([*notes, "Mend the file, or give --skip-damaged to leave those games out."]))
-    title, day, player, opponent, result, score, against, started = map(np.concatenate, zip(*columns, strict=True))
-    tournaments, tournament, day = _tournaments([each or path.stem for each in reader.titles], title, day)
-    games = Games(reader.names, tournaments, tournament, day, player, opponent, result, score, against, started)
-    return _once_each(games).in_order(), [f"Left out: {note}" for note in notes]
+    return games.in_order(), [f"Left out: {note}" for note in notes]
 
 
 class _Reader:
@@ -161,11 +168,20 @@ def _tournaments(titles: Sequence[str], title: Ints, day: Ints) -> tuple[list[st
     return [titles[n] for n in (events // span).tolist()], event[sitting], (last % span)[sitting]
 
 
-def _once_each(games: Games) -> Games:
-    """A file may give every game twice, once from each side."""
-    if games.player.sum() != games.opponent.sum() or games.score.sum() != games.against.sum():
-        return games
-    own = np.stack([games.tournament, games.player, games.score, games.opponent, games.against, games.result])
-    other = np.stack([games.tournament, games.opponent, games.against, games.player, games.score, 1 - games.result])
-    mirrored = np.array_equal(own[:, np.lexsort(own)], other[:, np.lexsort(other)])
-    return games[games.player < games.opponent] if mirrored else games
+def _once_each(games: Games) -> tuple[Games, Games]:
+    """A tournament may give every game twice, once from each side. Gives the games, and any that lack their twin."""
+
+    def marks(player: Ints, score: Floats, opponent: Ints, against: Floats, result: Floats) -> Ints:
+        mark = games.tournament
+        for part in (player, score, opponent, against, 2 * result):
+            mark = mark * _MIXER + part.astype(np.intp)
+        return mark
+
+    own = marks(games.player, games.score, games.opponent, games.against, games.result)
+    other = marks(games.opponent, games.against, games.player, games.score, 1 - games.result)
+    if np.diff(np.sort(np.minimum(own, other))).all():
+        return games, games[:0]
+    mirrored = np.isin(other, own)
+    twins, size = np.bincount(games.tournament, mirrored), np.bincount(games.tournament)
+    twice = ((twins == size) | ((twins > 2) & (2 * twins > size)))[games.tournament]
+    return games[~twice | (mirrored & (games.player < games.opponent))], games[twice & ~mirrored]

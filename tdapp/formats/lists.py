@@ -55,11 +55,11 @@ def award_in(text: str) -> str:
 
 
 def with_status(entry: Listed, status: str) -> Listed:
-    status = status.lower()
+    words = re.findall(r"[a-z]+", re.sub(r"\bno[nt][ -]*\w+", "", status.lower()))
     return entry._replace(
-        provisional="prov" in status or status.strip("() ") == "p",
-        current=False if "hist" in status or "inactive" in status else entry.current,
-        games=0 if entry.games is None and status.strip("() ") == "new" else entry.games,
+        provisional=words == ["p"] or any(word.startswith("prov") for word in words),
+        current=False if any(word.startswith(("hist", "inactive")) for word in words) else entry.current,
+        games=0 if entry.games is None and words == ["new"] else entry.games,
     )
 
 

@@ -75,6 +75,7 @@ def write_nzasp(date: dt.date, rows: Sequence[ListRow]) -> tuple[bytes, list[str
             "Ranking": row.rank,
             "Wins": int(row.wins) if row.wins == int(row.wins) else row.wins,
             "Games": row.games,
+            # A half goes to the even side, as on the list of 2024. Those up to 2022 rounded it up.
             "PercentText": f"{round(100 * row.wins / row.games) if row.games else 0}%",
             "Club": row.club,
         }

@@ -19,6 +19,7 @@ NEEDED = ("player", "score", "opponent", "opponent_score")
 OPTIONAL = ("round", "grade", "started", "table", "unplayed", "date", "tournament")
 _NUMBERED = re.compile(r"(?:round|rnd|rd|r|game|g)?[\s.#']*(\d{1,9})(?:[.,]0*|st|nd|rd|th)?", re.IGNORECASE)
 _UNPLAYED = re.compile(r"bye|forfeit|excused")
+_A_DAY = dt.timedelta(days=1)
 _LONGEST_PAUSE = dt.timedelta(days=7)  # between two days of one tournament
 
 
@@ -61,7 +62,8 @@ def tournament_keys(
 ) -> dict[tuple[str, ...], tuple[str, dt.date | None]]:
     """The name and last day for each pair of Date and Tournament cells.
 
-    Days close together under one name are one tournament if the later goes on from the earlier's round.
+    Days close together under one name are one tournament if the later goes on from the earlier's round. Games
+    with no rounds must be on days that run together.
     """
     if not sheet.columns.keys() & {"date", "tournament"}:
         return {("", ""): (name, None)}
@@ -77,21 +79,28 @@ def tournament_keys(
     titles: dict[str, str] = {}
     days: dict[tuple[str, dt.date], list[tuple[str, ...]]] = {}
     keys: dict[tuple[str, ...], tuple[str, dt.date | None]] = {}
+    named: dict[str, set[str]] = {}  # for a name that is written on the first row alone
+    for day, title in rounds:
+        named.setdefault(day, set()).update(filter(None, [cell_text(title)]))
     for cells in rounds:
-        title = cell_text(cells[1])[:LONGEST_NAME] or name
+        others = named[cells[0]]
+        title = (cell_text(cells[1]) or (min(others) if len(others) == 1 else name))[:LONGEST_NAME]
         title = titles.setdefault(plain(title), title)
         if undated:
             keys[cells] = title, None
         elif cells[0] in dates:
             days.setdefault((title, dates[cells[0]]), []).append(cells)
-    following, last_day = None, None  # the next day's title and date, if it does not begin with round 1
+    following, last_day = None, dt.date.min  # the next day's title, and the earliest day that it can go on from
     for title, date in sorted(days, reverse=True):
-        if not (following and following[0] == title and following[1] - date <= _LONGEST_PAUSE):
+        if not (following and following[0] == title and following[1] <= date):
             last_day = date
         keys |= dict.fromkeys(days[title, date], (title, last_day))
         numbers = {text.strip() for cells in days[title, date] for text in rounds[cells]} - {""}
-        begins = not numbers or any((found := _NUMBERED.fullmatch(text)) and int(found[1]) <= 1 for text in numbers)
-        following = None if begins else (title, date)
+        begins = any((found := _NUMBERED.fullmatch(text)) and int(found[1]) <= 1 for text in numbers)
+        if numbers:
+            following = None if begins else (title, date - _LONGEST_PAUSE)
+        else:
+            following = (title, max(date - _A_DAY, last_day - _LONGEST_PAUSE)) if "score" in sheet.columns else None
     return keys
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 
@@ -91,12 +91,18 @@ def text_sheet(source: str, text: str) -> Sheet:
     """CSV, TSV or pasted cells. The separator is whichever brings out the most headings, then the most cells."""
 
     def rows(separator: str) -> Iterator[list[str]]:
-        reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
-        try:
-            yield from reader
-        except csv.Error as error:
-            cause = "a cell is far too long, or a quotation mark is not closed"
-            raise Refusal(f"{source}, row {reader.line_num}: {cause}.") from error
+        # An open quotation swallows the rest of the text, and with it this last row.
+        reader = csv.reader(chain(lines_of(text), ["\0"]), delimiter=separator, skipinitialspace=True)
+        number = 0
+        with suppress(csv.Error):
+            for row in reader:
+                if row and row[-1].endswith("\0"):
+                    if row == ["\0"]:
+                        return
+                    break
+                number += 1
+                yield row
+        raise Refusal(f"{source}, row {number + 1}: a quotation mark is not closed, or a cell is far too long.")
 
     def merit(separator: str) -> tuple[int, int]:
         top: list[list[str]] = []

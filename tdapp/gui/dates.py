@@ -45,6 +45,7 @@ class DateField(TextField):
         """Take what was typed, or refuse it."""
         from tdapp.formats.cells import quote, readings
 
+        QToolTip.hideText()
         dates = sorted(set(readings(self.text()).values()))
         if len(dates) == 1:
             return self.set_value(dates[0])

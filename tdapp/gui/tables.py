@@ -27,6 +27,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _SELECTED = QStyle.StateFlag.State_Selected
 _PADDING = 8
+_LONGEST_NAME = 24  # letters, where there is no room to spare
 _ROWS_MEASURED = 40
 
 
@@ -208,6 +209,10 @@ class TableView(QTableView):
     def set_widths(self, widths: list[int]) -> None:
         """What each column needs. Any spare width is shared among them in proportion."""
         self.widths = widths
+        if sum(widths) > self.viewport().width():  # one long name must not push the figures out of sight
+            most = self.fontMetrics().averageCharWidth() * _LONGEST_NAME
+            named = [column.heading in ("Name", "Player", "Opponent") for _, column in self.rows.columns]
+            widths = [min(width, most) if name else width for width, name in zip(widths, named, strict=False)]
         scale = max(1.0, self.viewport().width() / max(sum(widths), 1))
         for n, width in enumerate(widths):
             self.setColumnWidth(n, int(width * scale))

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -209,7 +210,7 @@ class Notice(QFrame):
         self, text: str, role: Literal["info", "query", "refusal"] = "info", offers: Mapping[str, Handler] | None = None
     ) -> None:
         """Empty text hides the strip. The first offer is the main one."""
-        offers = offers or {}
+        offers, focus = offers or {}, QApplication.focusWidget()
         self._label.setText(("⚠ " if text and role != "info" else "") + text)
         set_role(self, role)
         self._handlers = list(offers.values())
@@ -220,6 +221,14 @@ class Notice(QFrame):
             widget.setAccessibleName(name or "Unused")
             widget.setVisible(bool(name))
         self.setVisible(bool(text))
+        if focus in self._buttons and (stray := QApplication.focusWidget()) is not focus:
+            QTimer.singleShot(0, self, lambda: self._regain_focus(stray))
+
+    def _regain_focus(self, stray: QWidget | None) -> None:
+        """Qt passes a hidden button's focus to whatever is next. It belongs with the next step on this screen."""
+        if (owner := self.parentWidget()) and owner.isVisible() and QApplication.focusWidget() is stray:
+            offers = (each for notice in owner.findChildren(Notice) for each in notice._buttons if each.isVisible())
+            next(offers, owner).setFocus()
 
     def attempt(self, action: Handler) -> bool:
         """Do something, and show here why it was refused, if it was."""

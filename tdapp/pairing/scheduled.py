@@ -13,16 +13,19 @@ from tdapp.domain.tournaments import Kind
 from tdapp.errors import Refusal
 from tdapp.pairing.round_robin import cycle_length, round_robin
 from tdapp.pairing.schedules import opening_groups, promoted, ranked_groups, team_match
+from tdapp.pairing.seats import Seats
 from tdapp.pairing.situation import check_results_in, field_for, kept_apart, to_be_seated
 from tdapp.pairing.starts import Pair
 
 Rounds = Sequence[Sequence[Pair]]
+_MOST_LOTS = 100  # draws of opening groups, in search of one that keeps people apart
 
 
 def draw_schedule(event: Event, grade: int, plan: Plan, span: Span, round: int) -> list[Pairing]:
     """From `round` to the end of the phase, or of its stage. The opponent of anyone who is away has a bye."""
     by_round: dict[int, list[Pairing]] = {}
-    for line in _FORMATS[span.phase.method](event, grade, plan, span, round):
+    seats = Seats(event, grade)
+    for line in map(seats.given_out, _FORMATS[span.phase.method](seats.event, grade, plan, span, round)):
         by_round.setdefault(line.round, []).append(line)
     lines = []
     for number in sorted(n for n in by_round if n >= round):
@@ -42,7 +45,7 @@ def draw_schedule(event: Event, grade: int, plan: Plan, span: Span, round: int) 
 
 def uneven_schedule(event: Event, grade: int, span: Span) -> str:
     """A warning, if a round robin's rounds do not make whole cycles."""
-    size = len(_seeds(event, grade, span))
+    size = len(_seeds(Seats(event, grade).event, grade, span))
     if span.phase.method != "round-robin" or size < 3 or not span.rounds % cycle_length(size):
         return ""
     whole, part = divmod(span.rounds, cycle_length(size))
@@ -90,7 +93,8 @@ def _teams(event: Event, grade: int, plan: Plan, span: Span, round: int) -> Iter
     for player in _seeds(event, grade, span):
         teams.setdefault(plain(event.entry_of[player].team), []).append(player)
     if "" in teams:
-        raise Refusal(f"Give a team to {listed([event.names[player] for player in teams['']])}, on the Entries tab.")
+        names = listed([event.names[player] for player in teams[""]])
+        raise Refusal(f"Give a team to {names}: on the Entries tab, or as a list's Club.")
     if len(teams) != 2:
         names = listed([event.entry_of[players[0]].team for players in teams.values()])
         raise Refusal(f"Team against team needs two teams. This grade has {names}.")
@@ -101,7 +105,19 @@ def _teams(event: Event, grade: int, plan: Plan, span: Span, round: int) -> Iter
 
 
 def _opening_groups(event: Event, grade: int, plan: Plan, span: Span, round: int) -> Iterator[Pairing]:
-    groups = opening_groups(_seeds(event, grade, span), span.rounds, span.phase.snake, plan.settings.seed)
+    seeds, (never, rather_not) = _seeds(event, grade, span), kept_apart(event, plan, span.first)
+
+    def together(groups: list[list[int]], apart: list[set[int]]) -> list[set[int]]:
+        return [both for group in groups for each in apart if len(both := each.intersection(group)) > 1]
+
+    lots = range(plan.settings.seed, plan.settings.seed + (_MOST_LOTS if never or rather_not else 1))
+    groups = min(
+        (opening_groups(seeds, span.rounds, span.phase.snake, lot) for lot in lots),
+        key=lambda groups: (len(together(groups, never)), len(together(groups, rather_not))),
+    )
+    for both in together(groups, never):
+        names = listed(sorted(event.names[player] for player in both))
+        raise Refusal(f"{names} are never to meet, but fall in one opening group. Let them meet, or change the plan.")
     for n, group in enumerate(groups, 1):
         why = (
             f"Both are in opening group {n}, which plays a round robin.",

@@ -1,7 +1,7 @@
 """Formats that are drawn several rounds at a time: team against team, opening groups, and promotion and demotion."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from random import Random
 
 from tdapp.pairing.round_robin import turns
@@ -43,12 +43,8 @@ def opening_groups(seeds: Sequence[int], rounds: int, snake: bool, seed: int) ->
 
 
 def ranked_groups(order: Sequence[int], size: int) -> list[list[int]]:
-    """Even groups, as near `size` as may be; only the last can be odd. None is left with two when `size` is more."""
-    pairs = len(order) // 2
-    count = max(1, -(-2 * pairs // size))
-    if count > 1 and pairs // count < min(2, size // 2):
-        count -= 1
-    cuts = [0, *accumulate(2 * (pairs // count + (n < pairs % count)) for n in range(count - 1)), len(order)]
+    """Groups of `size` from the top. One or two who are left over join the last."""
+    cuts = [0, *range(size, len(order) - min(size - 1, 2), size), len(order)]
     return [list(order[low:high]) for low, high in pairwise(cuts)]
 
 

@@ -23,7 +23,7 @@ _LARGE = 100_000  # bytes of packed rows, about 8,000 games
 _MOST_IN_A_TRAIL, _MOST_OF_A_KIND = 8, 200
 _NAMED: dict[str, Any] = {"player": Player, "tournament": Tournament, "grade": Grade}
 _REFERS_TO = {"opponent": "player", "other": "player", "winner": "player"} | {table: table for table in _NAMED}
-_UNSHOWN = {"id", "uuid", "rows", "seed", "fingerprint", "basis", "game"}
+_UNSHOWN = {"id", "uuid", "rows", "seed", "fingerprint", "basis", "game", "seat", "written"}
 _THINGS = {
     "rule_period": "line of the schedule",
     "redirect": "merged identity",

@@ -9,7 +9,7 @@ from tdapp.domain.names import plain
 from tdapp.domain.plans import Pairing
 from tdapp.domain.tournaments import Game, Grade
 from tdapp.errors import Refusal
-from tdapp.reports.model import Cell, Column, Report, Table
+from tdapp.reports.model import Cell, Column, Report, Shown, Table
 from tdapp.reports.sheets import GRADE, NAME, WHOLE, Part, grade_title, sheet
 
 _TABLE, _OPPONENT = Column("Table", "number"), Column("Opponent")
@@ -49,7 +49,7 @@ def draw_by_table(event: Event, part: Part = WHOLE, background: Background = _PL
         rows: list[list[Cell]] = []
         for game in games:
             first = game.starter or game.player
-            row: list[Cell] = [grade.name, game.round, game.table, event.names[first], event.names[first]]
+            row: list[Cell] = [grade.name, game.round, game.table, event.names[first], _name(event, game, first)]
             rows.append(
                 [*row, _opponent(event, game, first), game.stage, *[background.reason(game)] * background.reasons]
             )
@@ -162,17 +162,30 @@ def _notes(event: Event, games: Iterable[Game]) -> list[str]:
     ]
 
 
-def _opponent(event: Event, game: Game, player: int) -> str:
+def _is_away(game: Game, player: int) -> bool:
+    return game.opponent is not None and game.kind_for(player) in ("forfeit", "excused")
+
+
+def _name(event: Event, game: Game, player: int) -> Cell:
+    name = event.names[player]
+    return Shown(name, f"{name} (away)") if _is_away(game, player) else name
+
+
+def _opponent(event: Event, game: Game, player: int) -> Cell:
     other = game.other(player)
-    return _ALONE[game.kind] if other is None else event.names[other]
+    return _ALONE[game.kind] if other is None else _name(event, game, other)
 
 
 def _turn(game: Game, player: int) -> str:
+    if any(_is_away(game, each) for each in game.players):
+        return "No game"
     return "" if not game.started or game.opponent is None else "Starts" if game.starter == player else "Replies"
 
 
 def _cell(game: Game, player: int, number: Mapping[int | None, int]) -> str:
     if game.opponent is None:
         return _ALONE[game.kind]
+    if any(_is_away(game, each) for each in game.players):
+        return _ALONE[game.kind_for(player)]
     table = f" T{game.table}" if game.table else ""
     return f"v{number.get(game.other(player), '–')}{table}{' starts' * (game.starter == player)}"

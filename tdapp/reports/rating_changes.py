@@ -28,7 +28,7 @@ def rules_note(event: Event) -> str:
 
 def status_cell(event: Event, player: int) -> Cell:
     status = status_before(event, player)
-    return Shown(status, f"{status}, regraded") if event.entry_of[player].regraded else status
+    return Shown(status, f"{status}, regraded".lstrip(", ")) if event.entry_of[player].regraded else status
 
 
 def expectancies_report(event: Event, part: Part = WHOLE) -> Report:

@@ -1,5 +1,6 @@
 """The list of tournaments."""
 
+import datetime as dt
 from collections.abc import Sequence
 
 from tdapp.domain.names import plain
@@ -14,10 +15,14 @@ _COLUMNS = (
 )
 
 
-def tournaments_report(db: Database, containing: str = "", lazily: bool = False) -> Report:
+def tournaments_report(
+    db: Database, containing: str = "", lazily: bool = False, as_at: dt.date | None = None
+) -> Report:
     """Newest first. `lazily` reads a tournament only when its row is looked at, so `db` must stay open."""
     if words := plain(containing).split():
         found = [t.id for t in tournaments(db) if all(word in plain(f"{t.name} {t.club} {t.date}") for word in words)]
+    elif as_at:
+        found = [t.id for t in tournaments(db) if t.date <= as_at]
     else:
         found = tournament_ids(db)
 

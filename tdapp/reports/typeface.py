@@ -31,7 +31,7 @@ def bold(text: str) -> float:
 def warnings_for(texts: Iterable[str]) -> list[str]:
     """Say which words have letters that the typeface lacks, or that belong to a script written from right to left."""
     known = font(False).face.charToGlyph
-    words = dict.fromkeys(word for text in texts if not text.isascii() for word in text.split())
+    words = dict.fromkeys(word.strip("(),.;:") for text in texts if not text.isascii() for word in text.split())
     spoilt = [
         f"“{word}”"
         for word in words

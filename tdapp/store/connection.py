@@ -28,7 +28,7 @@ BUSY_SECONDS = 30
 
 sqlite3.register_adapter(dt.date, lru_cache(maxsize=4096)(dt.date.isoformat))
 sqlite3.register_adapter(tuple, json.dumps)
-sqlite3.register_adapter(type(None), {}.get)  # or sqlite3 searches for one, at every empty value
+sqlite3.register_adapter(type(None), lambda _: None)  # or sqlite3 searches for one, at every empty value
 sqlite3.register_converter("DATE", lru_cache(maxsize=4096)(lambda text: dt.date.fromisoformat(text.decode())))
 sqlite3.register_converter("LIST", lru_cache(maxsize=256)(lambda text: tuple(json.loads(text))))
 sqlite3.register_converter("BOOLEAN", b"0".__ne__)

@@ -118,6 +118,6 @@ def test_the_best_go_up_and_the_worst_go_down():
     assert [[len(group) for group in ranked_groups(range(n), 4)] for n in (3, 9, 10, 13)] == [
         [3],
         [4, 5],
-        [6, 4],
+        [4, 6],
         [4, 4, 5],
     ]

@@ -81,6 +81,39 @@ def test_a_date_that_has_not_come_is_pointed_out(listed, bring, write):
     assert "has not come yet" in bring(listed, write("r.csv", *MATCH), date=dt.date(2152, 7, 6)).notes[0]
 
 
+def test_an_open_quotation_mark_is_refused_at_its_row(listed, bring, write):
+    with pytest.raises(Refusal, match="row 3: a quotation mark is not closed"):
+        bring(listed, write("r.csv", MATCH[0] + ",Notes", MATCH[1], MATCH[2] + ',"late', *MATCH[3:]), date=DAY)
+
+
+def test_a_wrong_date_or_name_is_put_right_and_never_counts_twice(listed, bring, write):
+    path, later = write("r.csv", *MATCH), DAY + dt.timedelta(days=1)
+    bring(listed, path, name="Opne", date=DAY)
+    assert not bring(listed, path, name="Opne", date=later).changed
+    bring(listed, path, name="Opne", date=later, replace=True)
+    bring(listed, path, name="Open", date=later, replace=True)
+    assert ([(t.name, t.date) for t in listed.select(Tournament)], ratings(listed)) == ([("Open", later)], AFTER)
+
+
+def test_two_days_with_no_rounds_and_a_name_on_the_first_row_are_one_tournament(db, bring, write):
+    rows = ["2026-03-07,Cup,Ana,400,Ben,300", "2026-03-07,,Ana,401,Ben,300", "2026-03-08,Cup,Ana,402,Ben,300"]
+    bring(db, write("r.csv", "Date,Tournament,Player,Score,Opponent,Opponent score", *rows))
+    assert ([(t.name, t.date.day) for t in db.select(Tournament)], db.count(Game)) == ([("Cup", 8)], 3)
+
+
+@pytest.mark.parametrize(("status", "provisional"), [("(Prov)", True), ("Approved", False), ("not provisional", False)])
+def test_a_status_is_read_by_its_words(db, bring, write, status, provisional):
+    bring(db, write("l.csv", "Name,Rating,Status", f"Ana Reid,1500,{status}"), date=EVE)
+    assert db.select(ListEntry)[0].provisional is provisional
+
+
+def test_output_never_replaces_input(write):
+    path = write("r.csv", *MATCH)
+    before = path.read_bytes()
+    assert "would be lost" in run("rate", path, "-o", path).stderr
+    assert path.read_bytes() == before
+
+
 def test_regrading_can_be_added_and_outlives_a_correction(listed, bring, write):
     bring(listed, path := write("r.csv", *MATCH), date=DAY)
     bring(listed, path, date=DAY, replace=True, regraded=["Ana Reid"])

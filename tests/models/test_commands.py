@@ -124,6 +124,12 @@ def test_games_given_from_both_sides_or_without_scores(written):
     assert games.result.tolist() == [1, 1]
 
 
+def test_a_slip_in_a_file_with_both_sides_is_damage(written):
+    sides = [f"2026-03-07,Open,{row}" for n in "123" for row in (f"Ana,40{n},Ben,300", f"Ben,300,Ana,40{n}")]
+    games, notes = read_games(written(*sides[:-1], sides[-1].replace("403", "430")), skip_damaged=True)
+    assert (len(games), notes[0]) == (2, "Left out: games.csv, Open: only one side records Ana 403, Ben 300.")
+
+
 def test_settings_are_saved_used_and_undone(demo, tmp_path):
     save_models(demo, Elo(start=1000, k=0, new_k=0))
     run("estimate", demo.path, "--model", "elo", "-o", tmp_path / "out.csv")

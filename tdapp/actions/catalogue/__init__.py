@@ -40,9 +40,9 @@ def requested_event(db: Database, request: Request) -> Event:
     """The tournament asked for, or else the latest."""
     if request.tournament is not None:
         return load_event(db, request.tournament)
-    for latest in tournaments(db):
+    for latest in (each for each in tournaments(db) if each.date <= (request.as_at or each.date)):
         return load_event(db, latest.id)
-    raise Refusal(f"{db.name} has no tournaments yet.")
+    raise Refusal(f"{db.name} has no tournaments {f'up to {request.as_at}' if request.as_at else 'yet'}.")
 
 
 def sheet_kind(name: str, title: str, build: Callable[[Event, Part], Report]) -> Kind:

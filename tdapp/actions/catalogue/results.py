@@ -28,7 +28,7 @@ KINDS = [
     sheet_kind("statistics", "Statistics", statistics_report),
     sheet_kind("high-words", "High words", high_words_report),
     Kind("prizes", "Prizes", _prizes, of_tournament=True),
-    Kind("tournaments", "Tournaments", lambda db, _: tournaments_report(db)),
+    Kind("tournaments", "Tournaments", lambda db, request: tournaments_report(db, as_at=request.as_at)),
     sheet_kind("expectancies", "Expected wins", expectancies_report),
     sheet_kind("standings", "Standings", standings_report),
     sheet_kind("cross-table", "Cross-table", cross_table),

@@ -11,9 +11,10 @@ from tdapp.actions.importing import events, lists
 from tdapp.actions.importing.choices import Choices, Outcome
 from tdapp.actions.importing.names import Names
 from tdapp.actions.previews import rating_effects
+from tdapp.actions.tournaments import change_tournament
 from tdapp.domain.careers import ListEntry
 from tdapp.domain.imports import Imported
-from tdapp.domain.names import counted, listed, name_key
+from tdapp.domain.names import counted, listed, name_key, plain
 from tdapp.domain.tournaments import Entry, Tournament
 from tdapp.errors import Progress, Refusal, unwatched
 from tdapp.formats.contents import Contents, FileEvent, FileList, Person
@@ -167,6 +168,8 @@ def _seen_before(db: Database, part: _Part, choices: Choices, outcome: Outcome) 
     earlier = db.select(Imported, fingerprint=part.mark)
     again = [each for each in earlier if each.date == part.date or not part.date_known]
     is_event = isinstance(part.what, FileEvent)
+    if isinstance(part.what, FileEvent) and _relabelled(db, part, part.what, earlier, choices, outcome):
+        return True
     if earlier and not again and is_event:
         outcome.notes.append(f"{part.what.source} has the same results as {earlier[0].source}, of {earlier[0].date}.")
     # With leave to replace, it is compared with what is here now, which may have been changed since.
@@ -181,6 +184,28 @@ def _seen_before(db: Database, part: _Part, choices: Choices, outcome: Outcome) 
             outcome.covered += 1
     else:
         outcome.items.append(lists.list_item(part.what, again[0].date, result))
+    return True
+
+
+def _relabelled(
+    db: Database, part: _Part, event: FileEvent, earlier: list[Imported], choices: Choices, outcome: Outcome
+) -> bool:
+    """Results that are here under this name on another date, or given another name on this date, are put right."""
+    if not (earlier and earlier[-1].tournament and part.date_known):
+        return False
+    held = db.get(Tournament, earlier[-1].tournament)
+    if plain(held.name) == plain(event.name):
+        relabelled = part.date not in (held.date, earlier[-1].date)
+    else:
+        relabelled = held.date == part.date and event.name == choices.name
+    if not relabelled:
+        return False
+    result = f"Skipped: imported before, as {held.name} of {held.date}"
+    if choices.replace:
+        change_tournament(db, held.id, name=event.name, date=part.date)
+        db.update(earlier[-1]._replace(date=part.date))
+        result = f"Replaces {held.name} of {held.date}"
+    outcome.items.append(events.item(event, part.date, result))
     return True
 
 
@@ -219,6 +244,8 @@ def _regrade(db: Database, regraded: Sequence[str], outcome: Outcome) -> None:
                 raise Refusal(f"{name} cannot be regraded: the {event.rules.name} rules have no regrading.")
             if not status_before(event, player):
                 outcome.notes.append(f"{name} is regraded, though not marked as provisional or historic.")
+            if len(event.grades) < 2:
+                outcome.notes.append(f"{name} is regraded, which needs other grades than the one in this file.")
             db.update(event.entry_of[player]._replace(regraded=True))
 
 

@@ -45,7 +45,9 @@ def event_from_files(
     before = read_sources([ratings], replace(choices, date=date), "list") if ratings else []
     rows = list(_as_before(before or played, date))
     if ratings and not (rows or any(contents.damage for contents in before)):
-        raise Refusal(f"There are no players in {ratings.name}.")
+        if enter_all:
+            raise Refusal(f"There are no players in {ratings.name}.")
+        before = []
     for contents in played if ratings else ():
         contents.lists = []
     batch = [contents for contents in before + played if contents.events or contents.lists or contents.damage]

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tdapp.cli.importing import explained, reading_options
-from tdapp.cli.options import FILE, date_option, deliver, output_options, progress_bar, warn
+from tdapp.cli.options import FILE, check_output, date_option, deliver, output_options, progress_bar, warn
 from tdapp.domain.models import MODEL_TITLES
 from tdapp.errors import Refusal
 from tdapp.reports.writing import FORMATS, Paper, write_report
@@ -38,7 +38,8 @@ def command(
     from tdapp.reports.models.lists import settings_note
 
     for path in filter(None, [out, predictions]):  # now, rather than after minutes of tuning
-        if path.suffix.lower() not in FORMATS or not path.parent.is_dir() or path.resolve() == source.resolve():
+        check_output(path)
+        if path.suffix.lower() not in FORMATS or not path.parent.is_dir():
             raise Refusal(
                 f"Cannot write {path}: give a new name in a folder that exists, ending in {', '.join(FORMATS)}."
             )

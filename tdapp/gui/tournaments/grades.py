@@ -49,7 +49,7 @@ class GradesTab(TournamentTab):
         self._sizes = TextField("Grade sizes", hint="8 8 6")
         self._sizes.returnPressed.connect(self._on_cut)
         cut = Toolbar(labelled("Sizes", self._sizes), button("Cut into grades", self._on_cut, primary=True))
-        self._planner = panel(column(self._question, self.plans, cut))
+        self._planner = panel(column(self._question, cut, self.plans))
         self.table = TableView("Players by grade")
         self._target = Choice("Move to")
         tools = Toolbar(
@@ -71,7 +71,7 @@ class GradesTab(TournamentTab):
         if (found := splits(players, games)) != self._splits:
             self._splits = found
             rows = [(" + ".join(map(str, split.sizes)), _fit(split), split.byes) for split in found]
-            columns = [Column("Grades"), Column("Round robins"), Column("Byes", "number")]
+            columns = [Column("Grade sizes"), Column("Round robins"), Column("Byes", "number")]
             self.plans.show_table(Table(columns, rows, keys=range(len(found))))
             self.plans.select_keys([0])
             self._on_plan()

@@ -30,7 +30,10 @@ class RatingsTab(TournamentTab):
         self.view.opened.connect(self._explain)
         explain = button("Explain a player's change…", lambda: self._explain(self.view.selected_key()))
         self._early = button("Finish early…", self._ask_early)
-        self.setLayout(column(self.notice, Toolbar(self._kind, self._grade, explain, self._early), self.view))
+        self._reopen = button("Reopen", lambda: self._apply("Reopen", lambda db: reopen_tournament(db, tournament)))
+        tools = Toolbar(self._kind, self._grade, explain, self._early, self._reopen)
+        self.setLayout(column(self.notice, tools, self.view))
+        self.setFocusProxy(self._kind)
 
     def refresh(self) -> None:
         event, db = self.current, self.session.db
@@ -41,12 +44,12 @@ class RatingsTab(TournamentTab):
         undrawn = max((rounds_planned(db, g.id, event) - event.rounds_drawn(g.id) for g in idle), default=0)
         unfinished = bool(event.outstanding()) or undrawn > 0
         self._early.setVisible(unfinished and event.play_has_begun() and not event.tournament.finished)
+        self._reopen.setVisible(event.tournament.finished and not event.published_results)
         if event.published_results:
             self.notice.say("These are published figures. They are never worked out again.")
         elif event.tournament.finished:
-            reopen = {"Reopen": lambda: self._apply("Reopen", lambda db: reopen_tournament(db, self.tournament))}
             counts = event.tournament.rated and not event.published
-            self.notice.say("Finished." + " The next tournament starts from these ratings." * counts, offers=reopen)
+            self.notice.say("Finished." + " The next tournament starts from these ratings." * counts)
         elif late := ratings_too_late(db, event):
             self.notice.say(late, "query", finish if event.play_has_begun() else None)
         elif not event.play_has_begun():

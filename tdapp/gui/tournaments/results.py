@@ -17,7 +17,7 @@ from tdapp.gui.pages import TournamentTab
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.tournaments import result_forms
-from tdapp.gui.tournaments.slip_pad import SlipPad
+from tdapp.gui.tournaments.slip_pad import PROMPT, SlipPad
 from tdapp.gui.widgets import Choice, Handler, Notice, Toolbar, button, column, label, menu_button, panel
 from tdapp.reports.model import Report
 from tdapp.reports.results import desk_table, in_words, live_table, results_report, still_out
@@ -63,6 +63,8 @@ class ResultsTab(TournamentTab):
         self.pad.set_up(event)
         if self.pad.game and self.pad.game not in event.games:
             self.pad.clear("That game has just changed. Type its table number again.")
+        elif not self.pad.game:
+            self.pad.say(PROMPT)  # what it last said may have been undone
         rounds = dict.fromkeys(game.round for game in event.games)
         self.round.offer([("Round in play", None), *((f"Round {n}" if n else "Round not known", n) for n in rounds)])
         self.games.show_table(desk_table(event, self._listed()))

@@ -47,7 +47,13 @@ def _basics(form: Form, session: Session, tournament: Tournament, club_event: bo
     readers["date"] = form.add("date", "Last day", DateField("Last day", tournament.date)).value
     readers["rounds"] = form.add("rounds", "Games each", counter("Games each", tournament.rounds, 1, MOST_ROUNDS)).value
     readers |= _tick(form, tournament, "rated", "Rated")
-    return readers | _tick(form, tournament, "fixed_grades", "Fixed grades", "If rated, they go in rating order.")
+    return readers | _tick(
+        form,
+        tournament,
+        "fixed_grades",
+        "Fixed grades",
+        "Players stay in one grade throughout, and in a rated event the grades go by rating.",
+    )
 
 
 def ask_new_tournament(parent: QWidget, session: Session, club_event: bool = False) -> None:

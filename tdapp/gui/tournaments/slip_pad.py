@@ -12,6 +12,8 @@ from tdapp.domain.tournaments import Game
 from tdapp.errors import Refusal
 from tdapp.gui.widgets import NumberField, TextField, label, set_role
 
+PROMPT = "Type a table number and press Enter."
+
 
 class SlipPad(QFrame):
     """Table, Enter, score, Enter, score, Enter. A question is answered by pressing Enter again."""
@@ -82,7 +84,7 @@ class SlipPad(QFrame):
         self.message.setText(f"⚠ {text}" if role in ("problem", "query") else text)
         set_role(self.message, role)
 
-    def clear(self, text: str = "Type a table number and press Enter.") -> None:
+    def clear(self, text: str = PROMPT) -> None:
         if any(field.hasFocus() for field in self._fields):
             self.table.setFocus()
         self.game, self._players = None, []

@@ -1,5 +1,6 @@
 """The three marks that every figure and printed page is made of. The origin is at the top left."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -77,7 +78,7 @@ def left_edge(text: Text, measure: Measure) -> float:
 
 
 def wrapped(text: str, room: float, measure: Measure) -> list[str]:
-    """Lines no wider than `room`, which is in type sizes. A word is broken only if it cannot fit a line alone."""
+    """Lines no wider than `room`, which is in type sizes. A word too long for one breaks, at a hyphen if it can."""
     room += 1e-6
     if "\n" not in text and measure(text) <= room:
         return [text]
@@ -90,10 +91,11 @@ def wrapped(text: str, room: float, measure: Measure) -> list[str]:
                 continue
             lines += [line] if line else []
             line = ""
-            for letter in word:
-                if line and measure(line + letter) > room:
-                    lines.append(line)
-                    line = ""
-                line += letter
+            for part in re.split(r"(?<=-)", word):
+                for piece in [part] if measure(part) <= room else part:
+                    if line and measure(line + piece) > room:
+                        lines.append(line)
+                        line = ""
+                    line += piece
         lines.append(line)
     return lines

@@ -41,6 +41,7 @@ CREATE TABLE entry (
     household TEXT NOT NULL,
     fixed_table INTEGER,
     tie_break INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     UNIQUE (tournament, player)
 );
