@@ -54,7 +54,8 @@ def smoke_test(program: Sequence[object], folder: Path, window: Sequence[object]
     def opened() -> bool:
         return any((folder / "home").rglob("* on opening.tdapp"))
 
-    with subprocess.Popen([*map(str, window or program), "demo/demo.tdapp"], **options) as process:
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)  # as in `run`
+    with subprocess.Popen([*map(str, window or program), "demo/demo.tdapp"], **options, **pipes) as process:
         deadline = time.monotonic() + PATIENCE
         while process.poll() is None and not opened() and time.monotonic() < deadline:
             time.sleep(0.2)
