@@ -24,7 +24,7 @@ def splits(players: int, games: int, most: int = 8) -> list[Split]:
     def merit(split: Split) -> tuple[int, ...]:
         sizes = split.sizes
         too_large = cycle_length(sizes[0]) > games
-        return split.part_cycles > 0, too_large, split.part_cycles, split.byes, sizes[0] - sizes[-1], len(sizes)
+        return split.part_cycles > 0, too_large, split.byes, split.part_cycles, sizes[0] - sizes[-1], len(sizes)
 
     if players < 2:
         return []

@@ -88,3 +88,7 @@ def test_grades_can_be_cut_again_until_play_begins(db):
     desk.play(1, "Ana", 400, "Ben", 300)
     with pytest.raises(Refusal, match="have been played"):
         cut_grades(db, desk.id, [3, 3])
+
+
+def test_where_no_cut_is_whole_the_fewest_byes_come_first():
+    assert splits(26, 11)[0].byes == 0

@@ -65,7 +65,9 @@ class RatingsTab(TournamentTab):
 
     def _ask_early(self) -> None:
         offers = {"Finish without them": lambda: self._finish(drop_unplayed=True), "Carry on": self.invalidate}
-        self.notice.say("Games with no result will be taken off the draw. Undo brings them back.", "query", offers)
+        self.notice.say(
+            "Games with no result will not count, and later rounds will go. Undo reverses it.", "query", offers
+        )
 
     def _finish(self, drop_unplayed: bool = False) -> None:
         self._apply("Finish", lambda db: finish_tournament(db, self.tournament, drop_unplayed))
