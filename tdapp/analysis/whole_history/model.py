@@ -209,14 +209,24 @@ class WinsOnly(Walks):
         return Glicko2().chance(own, other)
 
 
+def _warm_the_heap() -> None:
+    """On Linux, page faults would take a third of a large fit's time. These blocks are never touched.
+
+    Freeing the first teaches glibc to keep and reuse up to 64 MB, where it would map each array afresh. The others
+    then come from that heap, and NumPy asks for huge pages there, as it does only for arrays of 4 MB or more.
+    """
+    np.empty(33_000_000, np.uint8)
+    blocks = [np.empty(32_000_000, np.uint8) for _ in range(2)]
+    blocks.clear()
+
+
 class Fit:
     """A whole-history model, fitted to some games."""
 
     def __init__(self, model: Walks, games: Games, progress: Progress) -> None:
         from tdapp.analysis.whole_history.posterior import Posterior
 
-        # Freeing one large block teaches glibc to reuse memory, where it would map each large array afresh.
-        np.empty(30_000_000, np.uint8)
+        _warm_the_heap()
         self.model, self.games = model, games
         self.appearances = appearances = Appearances.of(games)
         prior = model.prior(appearances)

@@ -77,6 +77,7 @@ class Posterior:
             point, touch = trial, curvature.solve_each_player(trial.pull)
             if max(unsolved, abs(touch).max()) < tolerance:
                 return point.state + touch, curvature
+            del curvature, step, touch  # a third of the fit's memory, which the next step can then use
         raise Refusal("The whole-history fit did not settle on an answer. Try settings nearer to the defaults.")
 
     def couple_debuts(self, strength: Floats, onto: Floats) -> None:
@@ -128,7 +129,8 @@ class Curvature:
         self._reverse = self._coupling.T
         self._shared = None if games.shared is None else appearances.sums(games.shared, games.shared)
         self._form = posterior.prior.form
-        self._trust = 1 / (1 + self._form * self.weight)  # the share of a day's evidence that form does not explain
+        # The share of a day's evidence that form does not explain.
+        self._trust = 1 / (1 + self._form * self.weight) if self._form else np.ones(1)
         self._factors = _factorised(self._diagonal(self.weight), -posterior.links)
 
     def solve(self, pull: Floats, accuracy: float, progress: Progress = unwatched) -> Floats:
@@ -144,14 +146,16 @@ class Curvature:
             image = within_players + self._between_players(total(direction))
             self._posterior.couple_debuts(direction[0], image[0])
             length = size / np.vdot(direction, image)
-            found += length * direction
             image *= length
             residual -= image
+            found += np.multiply(direction, length, out=image)
+            del image
             scaled = self.solve_each_player(residual)
             last, size = size, np.vdot(residual, scaled)
             for old, new in ((direction, scaled), (within_players, residual)):
                 old *= size / last
                 old += new
+            del scaled
         return found
 
     def solve_each_player(self, pull: Floats) -> Floats:
@@ -164,7 +168,9 @@ class Curvature:
     def variances(self) -> Floats:
         """Each appearance's, with a game worth less the less is known of the opponent."""
         appearances, games = self._posterior.appearances, self.point.games
-        shown = self._trust * (self._trust * self._inverse_diagonal(self.weight) + self._form)
+        shown = self._inverse_diagonal(self.weight, self._factors[0])
+        if self._form:
+            shown = self._trust * (self._trust * shown + self._form)
         own, other = (games.coupling**2 * shown[side] for side in (appearances.other, appearances.own))
         return self._inverse_diagonal(np.maximum(self.weight - appearances.sums(own, other), 0))
 
@@ -179,10 +185,13 @@ class Curvature:
         diagonal[self._posterior.debuts] += self.point.debut_weight
         return diagonal
 
-    def _inverse_diagonal(self, weight: Floats) -> Floats:
-        diagonal, beside = self._diagonal(weight), -self._posterior.links
-        forward, backward = _factorised(diagonal, beside)[0], _factorised(diagonal[::-1], beside[::-1])[0]
-        return np.asarray(1 / (forward + backward[::-1] - diagonal))
+    def _inverse_diagonal(self, weight: Floats, forward: Floats | None = None) -> Floats:
+        """From the pivots in each direction, to which the sign beside the diagonal makes no difference."""
+        diagonal, beside = self._diagonal(weight), self._posterior.links
+        pivots = _factorised(diagonal[::-1], beside[::-1])[0][::-1]
+        pivots += _factorised(diagonal, beside)[0] if forward is None else forward
+        pivots -= diagonal
+        return np.reciprocal(pivots, out=pivots)
 
 
 def total(state: Floats) -> Floats:
