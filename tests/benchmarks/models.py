@@ -35,8 +35,10 @@ csv.writer(open(sys.argv[2], "w")).writerows([name, *days[-1][1:]] for name, day
 W2 = 14
 
 
-def compare(what, ours, theirs, goal, runs, clock=time.process_time):
-    ours, theirs = side_by_side(ours, theirs, runs=runs, clock=clock)
+def compare(what, job, theirs, goal, runs, clock=time.process_time):
+    """Ours is repeated `goal` times a turn, so that both sides' turns are about as long, and as steady."""
+    ours, theirs = side_by_side(lambda: [job() for _ in range(goal)], theirs, runs=runs, clock=clock)
+    ours /= goal
     show(what, f"{ours:.3f} s against {theirs:.3f} s: {theirs / ours:.1f}x", f"{goal}x", theirs >= goal * ours)
 
 
