@@ -1,5 +1,6 @@
 """A changing field: late entry, withdrawal, return, substitutes and removal. Played games always stand."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from tdapp.actions.entries import check_open
@@ -44,7 +45,7 @@ def join_late(
         if any(entry.player in game.players for game in event.games):
             raise Refusal(f"{name} is already in the draw.")
         drawn = range(first_round, event.rounds_drawn(grade) + 1)
-        if sum(_bye_in(event, grade, round) is None for round in drawn) > 1:
+        if not _has_room(event, grade, drawn):
             raise Refusal(
                 f"The draw has no byes for {name} to fill. They can be a substitute, or the rounds still to come "
                 "can be drawn again.",
@@ -92,7 +93,7 @@ def come_back(db: Database, entry_id: int, from_round: int, missed: Kind = "forf
         from_round = max(from_round, entry.withdrawn_from)
         own = {game.round: game for game in event.games if player in game.players}
         drawn = [n for n in range(from_round, event.rounds_drawn(grade) + 1) if n not in own]
-        if sum(_bye_in(event, grade, round) is None for round in drawn) > 1:
+        if not _has_room(event, grade, drawn):
             raise Refusal(
                 f"The draw has no games left for {event.names[player]}. To give them back their place, choose whoever "
                 "took it, and then Substitute."
@@ -203,6 +204,11 @@ def _with_kinds(game: Game, player: int, own: Kind, theirs: Kind) -> Game:
 
 def _bye_in(event: Event, grade: int, round: int) -> Game | None:
     return next((game for game in event.games_in(grade, round) if game.opponent is None and game.kind == "bye"), None)
+
+
+def _has_room(event: Event, grade: int, drawn: Iterable[int]) -> bool:
+    """Whether one more player would have an opponent in all of these rounds, or all but one."""
+    return sum(_bye_in(event, grade, round) is None for round in drawn) <= 1
 
 
 def _seat(db: Database, event: Event, entry: Entry, round: int) -> None:

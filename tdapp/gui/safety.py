@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QCheckBox, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from tdapp.actions import safety
 from tdapp.domain.names import required
@@ -20,7 +20,7 @@ from tdapp.gui.report_view import ReportView
 from tdapp.gui.session import Session
 from tdapp.gui.tables import TableView
 from tdapp.gui.welcome import documents_folder
-from tdapp.gui.widgets import TextField, button, label, panel, row
+from tdapp.gui.widgets import TextField, button, label, panel, row, tick_box
 from tdapp.reports.checking import check_report
 from tdapp.reports.model import Column, Shown, Table
 from tdapp.store import backups
@@ -96,9 +96,7 @@ def save_copy(window: "MainWindow", session: Session) -> None:
         folder.setText(QFileDialog.getExistingDirectory(form, "Choose a folder", folder.text()) or folder.text())
 
     form.add("folder", "Folder", panel(row(folder, button("Choose…", browse))))
-    follow = QCheckBox("Keep it up to date as I work")
-    follow.setChecked(spare is not None)
-    follow.setAccessibleName(follow.text())
+    follow = tick_box("Keep it up to date as I work", spare is not None)
     form.add("follow", "Spare copy", follow)
 
     def save() -> None:

@@ -80,9 +80,7 @@ class Day:
             return
         # Only our own files say who was regraded, so another's correction must not undo it.
         regraded = self._db.select(Entry, tournament=old.id, regraded=True) if old and not event.settings else []
-        if old and games:
-            self._note_corrections(old, facts)
-        tournament = self._place(event, old, games)
+        tournament = self._place(event, old, games, facts)
         self._fill(tournament, event, ids, games, published)
         again = self._db.select(Entry, tournament=tournament.id, player=[entry.player for entry in regraded])
         self._db.update(*(entry._replace(regraded=True) for entry in again))
@@ -95,20 +93,20 @@ class Day:
         outcome.items.append(item(event, self.date, result)._replace(what=tournament.name))
         outcome.tournaments.append(tournament.id)
 
-    def _note_corrections(self, old: Tournament, facts: Counter[Fact]) -> None:
-        """In the summary, and as the audit trail's reason, since there every game is deleted and added again."""
-        db, held = self._db, _facts(self._db.select(Game, tournament=old.id), [])
+    def _note_corrections(self, old: Tournament, held: Counter[Fact], facts: Counter[Fact]) -> str:
+        """Gives the note as the audit trail's reason too, since there every game is deleted and added again."""
+        db = self._db
 
         def said(results: Counter[Fact]) -> str:
             sides = [zip(fact[::2], fact[1::2], strict=True) for fact in islice(results, _MOST_CORRECTIONS)]
             each = [", ".join(f"{db.get(Player, cast(int, who)).name} {score}" for who, score in two) for two in sides]
             return "; ".join(each + [f"{len(results) - len(each)} more"] * (len(results) > len(each))) or "nothing"
 
-        if held and held != facts:
-            note = f"{old.name} had {said(held - facts)}. In its place it has {said(facts - held)}."
-            self._outcome.notes.append(note)
-            with db.change("", reason=note):
-                pass
+        if not held or held == facts:
+            return ""
+        note = f"{old.name} had {said(held - facts)}. In its place it has {said(facts - held)}."
+        self._outcome.notes.append(note)
+        return note
 
     def _seen(self, mark: str) -> bool:
         return self._db.count(Imported, fingerprint=mark, date=self.date) > 0
@@ -163,7 +161,7 @@ class Day:
             outcome.conflicts.append(f"{event.source}: {old.name}, {old.date}, is already here {how}.")
         return "Replaces the earlier version"
 
-    def _place(self, event: FileEvent, old: Tournament | None, games: list[Game]) -> Tournament:
+    def _place(self, event: FileEvent, old: Tournament | None, games: list[Game], facts: Counter[Fact]) -> Tournament:
         """A new tournament, or the old one emptied of what the file replaces."""
         db = self._db
         settings = {"finished": all(game.kind for game in games), **event.settings}
@@ -179,7 +177,8 @@ class Day:
             self._release(old.id, _facts([], results := db.select(PublishedResult, tournament=old.id)))
             db.delete(*results)
             return old
-        self._release(old.id, _facts(db.select(Game, tournament=old.id), []))
+        held = _facts(db.select(Game, tournament=old.id), [])
+        self._release(old.id, held)
         db.delete(*db.select(Grade, tournament=old.id))
         db.delete(*db.select(Entry, tournament=old.id))
         settings |= {key: getattr(old, key) or settings[key] for key in _OFFICERS if key in settings}
@@ -187,7 +186,7 @@ class Day:
         if event.settings or self._choices.name:
             self._names.pop(plain(old.name), None)
             settings["name"] = name
-        return change_tournament(db, old.id, date=self.date, **settings)
+        return change_tournament(db, old.id, self._note_corrections(old, held, facts), date=self.date, **settings)
 
     def _fill(
         self,

@@ -1,7 +1,5 @@
 """The Ranks, Back-test and Health tabs."""
 
-from PySide6.QtWidgets import QCheckBox
-
 from tdapp.actions.analysis import CURRENT_YEARS, how_sure, pool_health, usual_test_start
 from tdapp.actions.models import backtest, save_models, source_of
 from tdapp.domain.models import MODEL_TITLES
@@ -10,7 +8,7 @@ from tdapp.gui.analysis.tab import AnalysisTab
 from tdapp.gui.dates import DateField
 from tdapp.gui.output import export
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, button, labelled
+from tdapp.gui.widgets import Choice, button, labelled, tick_box
 from tdapp.reports.model import Report
 from tdapp.reports.models.backtest import Backtest, backtest_report, predictions_report
 from tdapp.reports.models.lists import Scope
@@ -54,8 +52,7 @@ class BacktestTab(_OnRequest):
         self._test: Backtest | None = None
         self._start = DateField("From", usual_test_start(session.db))
         self._all = Choice("Models", [("The main models and rules", False), ("Every model and rule set", True)])
-        self._tune = QCheckBox("Tune on earlier games")
-        self._tune.setAccessibleName("Tune on earlier games")
+        self._tune = tick_box("Tune on earlier games")
         self._predictions = button("Export the predictions…", self._on_export)
         self._predictions.setEnabled(False)
         run = button("Run the back-test", self._on_run, primary=True)

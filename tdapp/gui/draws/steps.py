@@ -65,7 +65,8 @@ class GradeNotice(Notice):
 
     def _offer_pairing(self, span: Span) -> None:
         now, round = self._now, self._now.round
-        out = [game for game in now.event.outstanding(now.grade) if game.round == now.event.current_round(now.grade)]
+        in_play = now.event.current_round(now.grade)
+        out = [game for game in now.event.outstanding(now.grade) if game.round == in_play]
         text = f"Round {out[0].round} is in play, with {counted(len(out), 'result')} to come. " if out else ""
         text += f"Next is round {round}: {span.method.title}{', lagged' * span.phase.lagged}."
         if span.phase.method == "by-hand":

@@ -32,6 +32,7 @@ from tdapp.gui.widgets import (
     labelled,
     literal,
     row,
+    tick_box,
 )
 from tdapp.reports.model import Column, Report, Table
 from tdapp.store.careers import load_rulebook
@@ -113,8 +114,7 @@ class ImportPreview(QDialog):
         self._look()
 
     def _tick(self, field: str, text: str) -> QCheckBox:
-        box = QCheckBox(text)
-        box.setAccessibleName(text)
+        box = tick_box(text)
         box.toggled.connect(lambda on: self._choose(**{field: on}))
         return box
 

@@ -1,6 +1,6 @@
 """Lists about a period: biggest gains, most games and qualification."""
 
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from tdapp.actions.lists import mark_majors, set_available
 from tdapp.actions.players import clubs
@@ -10,7 +10,7 @@ from tdapp.gui.forms import Form
 from tdapp.gui.lists.tab import ListTab
 from tdapp.gui.lists.ticks import TickList
 from tdapp.gui.session import Session
-from tdapp.gui.widgets import Choice, button, counter, labelled
+from tdapp.gui.widgets import Choice, button, counter, labelled, tick_box
 from tdapp.rating.lists import twelve_months_to
 from tdapp.rating.qualification import Criteria
 from tdapp.reports.model import Report, long_date
@@ -59,8 +59,7 @@ class QualificationTab(_OverPeriod):
         super().__init__(session)
         self._majors, self._places = self._counter("Least majors", 99), self._counter("Places", 999)
         self._places.setSpecialValueText("any")
-        self._ranked = QCheckBox("Must be ranked")
-        self._ranked.setAccessibleName("Must be ranked")
+        self._ranked = tick_box("Must be ranked")
         self._ranked.toggled.connect(self.invalidate)
         self.lay_out(
             *self._period_controls(),

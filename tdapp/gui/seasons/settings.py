@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Callable, Iterable
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tdapp.actions.seasons import MOST_GAMES, MOST_GRADES, MOST_MOVES, promote, save_season, start_season
 from tdapp.domain.players import Player
@@ -14,7 +14,7 @@ from tdapp.gui.forms import Form
 from tdapp.gui.lists.ticks import TickList
 from tdapp.gui.session import Session
 from tdapp.gui.tournaments.settings import club_box
-from tdapp.gui.widgets import Choice, TextField, Toolbar, button, column, counter
+from tdapp.gui.widgets import Choice, TextField, Toolbar, button, column, counter, tick_box
 from tdapp.pairing.grading import grade_name
 from tdapp.reports.model import long_date
 
@@ -79,10 +79,7 @@ def ask_season(
         return box.value
 
     def tick(field: str, text: str) -> Callable[[], bool]:
-        box = QCheckBox(text)
-        box.setAccessibleName(text)
-        box.setChecked(getattr(old, field))
-        return form.add(field, " ", box).isChecked
+        return form.add(field, " ", tick_box(text, getattr(old, field))).isChecked
 
     readers = {
         "name": form.add("name", "Name", TextField("Name", old.name)).text,
